@@ -1,0 +1,1 @@
+"""An invented policy web on loopback, and the server under it."""
