@@ -1,0 +1,222 @@
+"""The immutable values that pass between layers.
+
+`Page`, `Miss`, `Visit` and `Request` are stored as JSON under their field names, so a field can be added,
+with a default, but never renamed or removed.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+
+
+def now() -> str:
+    """The present moment, as every stored time is written."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Outcome(StrEnum):
+    """How the attempt to read an address ended."""
+
+    OK = "ok"
+    ROBOTS = "robots"
+    REFUSED_ADDRESS = "refused_address"
+    BLOCKED = "blocked"
+    PAYWALLED = "paywalled"
+    LOGIN_REQUIRED = "login_required"
+    NOT_FOUND = "not_found"
+    HTTP_ERROR = "http_error"
+    NETWORK_ERROR = "network_error"
+    TIMEOUT = "timeout"
+    TOO_LARGE = "too_large"
+    UNSUPPORTED = "unsupported"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """An address that could not be read, and why."""
+
+    url: str
+    outcome: Outcome
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """What came back from an address, before any extraction."""
+
+    url: str
+    final_url: str
+    status: int
+    content_type: str
+    body: bytes
+    retrieved_at: str
+    rendered: bool = False
+    """True when `body` is the browser's DOM as UTF-8 HTML, false when it is the bytes that were sent."""
+
+
+class BlockKind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    ITEM = "item"
+    ROW = "row"
+    CODE = "code"
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One heading, paragraph, list item, table row or code listing: `Page.text[start:end]`."""
+
+    kind: BlockKind
+    start: int
+    end: int
+    level: int = 0
+    """Of a heading, 1 to 6."""
+
+
+class Region(StrEnum):
+    """Where on its page a link stands."""
+
+    MAIN = "main"
+    ASIDE = "aside"
+    MENU = "menu"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    text: str
+    context: str = ""
+    """The words around the anchor."""
+    region: Region = Region.MAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A page as it was read. Metadata is None unless the page states it."""
+
+    url: str
+    final_url: str
+    retrieved_at: str
+    title: str
+    text: str
+    """The main text. Blocks are parted by a blank line, and only code holds line breaks of its own."""
+    markdown: str = ""
+    blocks: tuple[Block, ...] = ()
+    links: tuple[Link, ...] = ()
+    listing: bool = False
+    """An index or a list of search results: links, but no prose to cite."""
+    language: str | None = None
+    description: str | None = None
+    author: str | None = None
+    publisher: str | None = None
+    published: str | None = None
+    """As exact as the page has it: 2025, 2025-03 or 2025-03-04."""
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    search_results: int = 10
+    max_depth: int = 2
+    max_branching: int = 3
+    max_findings: int = 40
+    max_pages: int = 200
+    seconds: float = 480
+    threshold: float | None = None
+    """None sets it from the seeds' scores."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Everything that was asked of a run."""
+
+    query: str
+    budget: Budget = Budget()
+    seeds: tuple[str, ...] = ()
+    search: bool = True
+    providers: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    include_domains: tuple[str, ...] = ()
+    exclude_domains: tuple[str, ...] = ()
+    since: str | None = None
+    until: str | None = None
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return (self.query, *self.also)
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """An address waiting to be read."""
+
+    url: str
+    depth: int = 0
+    priority: float = 1.0
+    parent_url: str | None = None
+    given: bool = False
+    """A seed from the user, whose links are followed whatever it scores."""
+
+
+class Verdict(StrEnum):
+    """What the crawl made of a visit."""
+
+    FINDING = "finding"
+    LISTING = "listing"
+    BELOW_THRESHOLD = "below_threshold"
+    DUPLICATE = "duplicate"
+    FILTERED = "filtered"
+    UNREAD = "unread"
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    lead: Lead
+    verdict: Verdict
+    outcome: Outcome = Outcome.OK
+    score: float | None = None
+    """None for a page that was not read."""
+    detail: str = ""
+    """Why it was not read, or filtered out."""
+    copy_of: str | None = None
+    """For a duplicate at another address: the final URL of the finding whose text it repeats."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    n: int
+    """Its citation number."""
+    page: Page
+    score: float
+    depth: int = 0
+    parent_url: str | None = None
+    copies: tuple[str, ...] = ()
+    """Other addresses that carry the same text."""
+
+
+class StopReason(StrEnum):
+    MAX_FINDINGS = "max_findings"
+    FRONTIER_EMPTY = "frontier_empty"
+    MAX_PAGES = "max_pages"
+    DEADLINE = "deadline"
+    CANCELLED = "cancelled"
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    INTERRUPTED = "interrupted"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlResult:
+    findings: tuple[Finding, ...] = ()
+    """Best first."""
+    visits: tuple[Visit, ...] = ()
+    """In the order judged."""
+    stop_reason: StopReason | None = None
+    """None while the crawl is unfinished."""
+    notes: tuple[str, ...] = ()
+    """Plain sentences on what went wrong around the crawl, such as a search provider that failed."""
