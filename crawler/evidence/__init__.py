@@ -1,0 +1,1 @@
+"""Evidence: passages of stored pages, and the numbers and dates in them. Pure functions only."""

@@ -1,0 +1,1 @@
+"""A report written out in the formats that people hand on."""

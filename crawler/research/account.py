@@ -1,0 +1,99 @@
+"""What a report says about its own crawl: why it stopped, and what a reader should allow for."""
+
+from collections import Counter
+
+from crawler import urls
+from crawler.model import Budget, CrawlResult, Outcome, StopReason, Verdict
+
+FEW_SOURCES = 5
+
+_FATES = {
+    Verdict.FINDING: "kept as {sources}",
+    Verdict.LISTING: "used only for {their} links",
+    Verdict.BELOW_THRESHOLD: "not relevant enough",
+    Verdict.DUPLICATE: "already seen",
+    Verdict.FILTERED: "left out by a filter",
+    Verdict.UNREAD: "not readable",
+}
+
+
+def account(budget: Budget, result: CrawlResult) -> str:
+    """Why the crawl stopped, and what became of the pages that it tried."""
+    if not result.visits:
+        return _why_stopped(budget, result.stop_reason)
+    verdicts = Counter(visit.verdict for visit in result.visits)
+    fates = ", ".join(
+        f"{count} "
+        + fate.format(sources="a source" if count == 1 else "sources", their="its" if count == 1 else "their")
+        for verdict, fate in _FATES.items()
+        if (count := verdicts[verdict])
+    )
+    return (
+        f"{_why_stopped(budget, result.stop_reason)} It tried {_count(len(result.visits), 'page')}: {fates}."
+    )
+
+
+def limitations(budget: Budget, result: CrawlResult, cited: frozenset[int]) -> tuple[str, ...]:
+    """What makes the report less than complete. `cited` holds the numbers of the sources that it quotes."""
+    said = list(_on_sources(result, cited))
+    if unread := sum(visit.outcome is not Outcome.OK for visit in result.visits):
+        said.append(f"{_count(unread, 'page')} of {len(result.visits)} could not be read.")
+    if result.stop_reason is None:
+        said.append("The crawl is unfinished, so this report holds only what was found so far.")
+    elif result.stop_reason in (StopReason.MAX_PAGES, StopReason.DEADLINE, StopReason.CANCELLED):
+        said.append(f"{_why_stopped(budget, result.stop_reason)} There may be more sources to find.")
+    return tuple(dict.fromkeys((*said, *result.notes)))
+
+
+def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:
+    found = len(result.findings)
+    if not found:
+        return [_why_no_sources(result)]
+    said = []
+    if found < FEW_SOURCES:
+        verb = "was" if found == 1 else "were"
+        said.append(
+            f"Only {_count(found, 'source')} {verb} found, so the report may be one-sided or incomplete."
+        )
+    publishers = {urls.publisher(finding.page.final_url) for finding in result.findings}
+    if found > 1 and len(publishers) == 1:
+        said.append(f"All {found} sources come from one publisher, {publishers.pop()}.")
+    if not cited:
+        said.append(
+            "No sentence in the sources both bears on the question and stands alone, so none is quoted."
+        )
+    return said
+
+
+def _why_no_sources(result: CrawlResult) -> str:
+    if result.stop_reason is None:
+        return "No sources have been found yet."
+    if not result.visits:
+        return "No sources were found: no page was read."
+    if all(visit.outcome is not Outcome.OK for visit in result.visits):
+        return "No sources were found: none of the pages could be read."
+    if any(visit.verdict is Verdict.FILTERED for visit in result.visits):
+        return (
+            "No sources were found: no page that was read both passed the filters and bears on the question."
+        )
+    return "No sources were found: no page that was read has prose that bears on the question."
+
+
+def _why_stopped(budget: Budget, reason: StopReason | None) -> str:
+    match reason:
+        case None:
+            return "The crawl has not finished."
+        case StopReason.MAX_FINDINGS:
+            return f"The crawl stopped at its limit of {_count(budget.max_findings, 'source')}."
+        case StopReason.FRONTIER_EMPTY:
+            return f"The crawl ran out of leads to follow within its depth limit of {budget.max_depth}."
+        case StopReason.MAX_PAGES:
+            return f"The crawl stopped at its limit of {_count(budget.max_pages, 'page')}."
+        case StopReason.DEADLINE:
+            return f"The crawl stopped at its time limit of {_count(budget.seconds, 'second')}."
+        case StopReason.CANCELLED:
+            return "The crawl was cancelled."
+
+
+def _count(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,94 @@
+"""A finished report, as a value that holds everything needed to show it.
+
+It is stored as JSON under these field names, so a field can be added, with a default, but never renamed
+or removed.
+"""
+
+from dataclasses import dataclass
+
+from crawler.model import Outcome, StopReason
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    quote: str
+    """`Page.text[start:end]` of the first of its sources."""
+    sources: tuple[int, ...]
+    """The citation numbers of the sources that carry these words."""
+    start: int
+    end: int
+    locator: str | None = None
+    """Where the quote stands in the first source, such as "Article 5"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    heading: str | None
+    """A phrase from the sources. None for the statements that share no subject."""
+    statements: tuple[Statement, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    values: tuple[str, ...]
+    """The quantities in the statement, as written."""
+    statement: Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    date: str
+    """As written."""
+    iso: str | None
+    """As exact as the statement has it: 2025, 2025-03 or 2025-03-04. None if it can be read in two ways."""
+    statement: Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    n: int
+    url: str
+    title: str
+    score: float
+    depth: int
+    parent_url: str | None
+    published: str | None
+    retrieved_at: str
+    publisher: str
+    """The name that the page states, or else its domain."""
+    author: str | None = None
+    copies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    url: str
+    outcome: Outcome
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    query: str
+    stop_reason: StopReason | None
+    """None while the crawl is unfinished."""
+    account: str = ""
+    """Why the crawl stopped and what became of the pages it tried, in plain sentences."""
+    limitations: tuple[str, ...] = ()
+    summary: tuple[Statement, ...] = ()
+    themes: tuple[Theme, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    timeline: tuple[Event, ...] = ()
+    sources: tuple[Source, ...] = ()
+    """Best first."""
+    unread: tuple[Unread, ...] = ()
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        """Every statement once, in the order shown."""
+        return (
+            *self.summary,
+            *(statement for theme in self.themes for statement in theme.statements),
+            *(figure.statement for figure in self.figures),
+            *(event.statement for event in self.timeline),
+        )

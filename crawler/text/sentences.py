@@ -1,0 +1,48 @@
+"""Where sentences start and end. Abbreviations, ordinals, brackets and quotations do not cut one in two."""
+
+import regex
+import sentencex
+
+from crawler.text.tokens import language_code
+
+# sentencex cuts after these. Each is an abbreviation that leads on to something, and hardly ever a last word.
+_LEADS_ON = regex.compile(
+    r"(?<![\p{L}\p{N}.])(?:"
+    r"(?i:arts?|abs|nrs?|paras?|secs?|pp|blz|bijv|bzw|gem|vgl|ggf|inkl|sog|evtl|ca|cf|vs|resp|incl|approx|env"
+    r"|prof|dr|mr|mrs|dhr|mevr|mme|ir|drs|lit|ziff|buchst|o\.a|d\.w\.z|i\.e|e\.g|t\.o\.v|m\.b\.t|i\.v\.m)"
+    r"|Ms|MM|Sen|Rep|Gov|St|Stat|Pub|Reg|Fed|ABl|BGBl|Stb|v|H\.R|\p{Lu}(?<!\b(?:Annex|Anhang|Title|Part) .)"
+    r")\.$"
+)
+_SHORT_WORD = regex.compile(r"(?<![\p{L}\p{N}])\p{L}{1,4}\.$")
+_BEFORE_NOUN = regex.compile(r"(?i:\b(?:am|im|vom|zum|zur|de[mnrs]|das|die|ab|bis|seit) \d{1,3}|Mio|Mrd)\.$")
+_CONTINUES = regex.compile(r"\p{Ll}+(?![\p{L}\p{N}_.(])|[,;:)\]€%]")
+_OPENERS, _CLOSERS = "(（「«", ")）」»"
+_MAX_BRACKET_CHARS = 400
+
+
+def sentence_spans(text: str, language: str | None) -> list[tuple[int, int]]:
+    """The start and end of each sentence of one paragraph, without the space around it."""
+    code = language_code(language)
+    spans: list[tuple[int, int]] = []
+    for boundary in sentencex.get_sentence_boundaries(code, text):
+        piece = text[boundary["start_index"] : boundary["end_index"]]
+        if not piece.strip():
+            continue
+        start = boundary["end_index"] - len(piece.lstrip())
+        end = boundary["start_index"] + len(piece.rstrip())
+        if spans and _runs_on(text[spans[-1][0] : spans[-1][1]], text[start:end], code):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def _runs_on(before: str, after: str, code: str) -> bool:
+    tail = before[-24:]
+    if _LEADS_ON.search(tail) or (code == "de" and _BEFORE_NOUN.search(tail)):
+        return True
+    if _SHORT_WORD.search(tail) and after[0].isdigit() and tail.endswith(("No.", "no.", "p.", "al.", "S.")):
+        return True
+    if _CONTINUES.match(after) and (_SHORT_WORD.search(tail) or not before.endswith(".")):
+        return True
+    unclosed = sum(map(before.count, _OPENERS)) > sum(map(before.count, _CLOSERS))
+    return unclosed and len(before) < _MAX_BRACKET_CHARS
