@@ -53,6 +53,7 @@ class Capture:
     retrieved_at: str
     rendered: bool = False
     """True when `body` is the browser's DOM as UTF-8 HTML, false when it is the bytes that were sent."""
+    retry_after: str | None = None
 
 
 class BlockKind(StrEnum):
@@ -112,6 +113,17 @@ class Page:
     publisher: str | None = None
     published: str | None = None
     """As exact as the page has it: 2025, 2025-03 or 2025-03-04."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A span of a stored page's text: `quote` is `Page.text[start:end]`."""
+
+    quote: str
+    start: int
+    end: int
+    locator: str | None = None
+    """How a reader finds the place, such as "Article 5"."""
 
 
 @dataclass(frozen=True, slots=True)
