@@ -94,8 +94,9 @@ def _event(event: Event) -> str:
 def _source(source: Source, cited: bool) -> str:
     names = dict.fromkeys(escape(name) for name in (source.author, source.publisher) if name)
     facts = [*names, escape(source.published or "undated"), f"read {source.retrieved_at[:10]}"]
+    facts += [] if cited else ["not quoted"]
     lines = [
-        f"[{source.n}] {escape(source.title) or 'Untitled'} — {', '.join(facts)}{'' if cited else ', not quoted'}",
+        f"[{source.n}] {escape(source.title) or 'Untitled'} — {', '.join(facts)}",
         _address(source.url),
         *(f"- Copy: {_address(url)}" for url in source.copies),
     ]

@@ -1,22 +1,48 @@
 """Turns a crawl's findings into a report of verbatim, cited statements."""
 
+from collections.abc import Sequence
+
 from crawler import urls
+from crawler.evidence.dates import Date
+from crawler.evidence.facts import Fact, find_facts
 from crawler.model import CrawlResult, Finding, Outcome, Request
 from crawler.research.account import account, limitations
-from crawler.research.report import Report, Source, Statement, Theme, Unread
-from crawler.text.sentences import sentence_spans
-from crawler.text.tokens import query_terms, terms
+from crawler.research.report import Event, Figure, Report, Source, Statement, Theme, Unread
+from crawler.research.selection import select, summarize
+from crawler.research.themes import group
+
+MAX_FIGURES = 8
+MAX_EVENTS = 8
+MAX_VALUES_PER_FIGURE = 3
 
 
 def synthesize(request: Request, result: CrawlResult) -> Report:
-    statements = tuple(s for finding in result.findings if (s := _best(request, finding)))
+    facts = find_facts(request.wordings, {finding.n: finding.page for finding in result.findings})
+    relevance = {finding.n: finding.score for finding in result.findings}
+    chosen = select(facts, relevance)
+    statements = {fact: _statement(fact, facts) for fact in chosen}
+
+    summary = summarize(chosen, relevance)
+    rest = [fact for fact in chosen if fact not in summary]
+    # Figures and dates each take at most a third, so that the themes keep their substance.
+    share = len(rest) // 3
+    events = dict([(fact, date) for fact in rest if (date := _event_date(fact))][: min(MAX_EVENTS, share)])
+    figures = [fact for fact in rest if fact not in events and _is_figure(fact)][: min(MAX_FIGURES, share)]
+    themes = group([fact for fact in rest if fact not in events and fact not in figures], facts)
+
+    cited = frozenset(n for statement in statements.values() for n in statement.sources)
     return Report(
         query=request.query,
         stop_reason=result.stop_reason,
         account=account(request.budget, result),
-        limitations=limitations(request.budget, result, frozenset(s.sources[0] for s in statements)),
-        summary=statements[:3],
-        themes=(Theme(None, statements[3:]),) if statements[3:] else (),
+        limitations=limitations(request.budget, result, cited),
+        summary=tuple(statements[fact] for fact in summary),
+        themes=tuple(Theme(heading, tuple(statements[f] for f in members)) for heading, members in themes),
+        figures=tuple(Figure(_values(fact), statements[fact]) for fact in figures),
+        timeline=tuple(
+            Event(date.text, date.iso, statements[fact])
+            for fact, date in sorted(events.items(), key=lambda event: event[1].iso or str(event[1].year))
+        ),
         sources=tuple(map(_source, result.findings)),
         unread=tuple(
             Unread(visit.lead.url, visit.outcome, visit.detail)
@@ -26,20 +52,29 @@ def synthesize(request: Request, result: CrawlResult) -> Report:
     )
 
 
-def _best(request: Request, finding: Finding) -> Statement | None:
-    page = finding.page
-    wanted = set(query_terms(request.query, page.language))
-    spans = [
-        (block.start + start, block.start + end)
-        for block in page.blocks
-        for start, end in sentence_spans(page.text[block.start : block.end], page.language)
-    ]
-    if not spans:
-        return None
-    start, end = max(
-        spans, key=lambda s: len(wanted.intersection(terms(page.text[s[0] : s[1]], page.language)))
+def _statement(fact: Fact, facts: Sequence[Fact]) -> Statement:
+    evidence = fact.evidence
+    others = sorted(
+        {other.source for other in facts if evidence.quote in other.evidence.quote} - {fact.source}
     )
-    return Statement(page.text[start:end], (finding.n,), start, end)
+    return Statement(evidence.quote, (fact.source, *others), evidence.start, evidence.end, evidence.locator)
+
+
+def _event_date(fact: Fact) -> Date | None:
+    """The date to file a fact under. A bare year beside a figure is the period measured, not an event."""
+    dates = [date for date in fact.dates if date.year]
+    exact = [date for date in dates if date.iso != str(date.year)]
+    if exact:
+        return exact[0]
+    return dates[0] if len(dates) == 1 and not fact.quantities else None
+
+
+def _is_figure(fact: Fact) -> bool:
+    return 0 < len(_values(fact)) <= MAX_VALUES_PER_FIGURE
+
+
+def _values(fact: Fact) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(quantity.text for quantity in fact.quantities))
 
 
 def _source(finding: Finding) -> Source:

@@ -1,0 +1,177 @@
+"""Quantities in a sentence, read by its language. Dates, references and version numbers are none."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+
+import regex
+
+from crawler.evidence.dates import find_dates
+from crawler.text.stopwords import STOP_WORDS
+from crawler.text.tokens import language_code
+
+_DECIMAL_POINT = frozenset({"en", "ja", "zh", "ko", "he", "th", "hi"})
+_DECIMAL_COMMA = frozenset(
+    {"de", "fr", "nl", "es", "it", "pt", "pl", "sv", "ru", "da", "fi", "no", "cs", "tr"}
+)
+
+_POWER_WORDS = {
+    3: "thousand tausend mille duizend",
+    6: "million millions millionen mio mio. miljoen mln mln. millones milioni",
+    9: "billion bn milliarde milliarden mrd mrd. milliard milliards miljard mld mld. miliardi",
+    12: "trillion billionen billions biljoen",
+}
+_POWERS = {word: power for power, names in _POWER_WORDS.items() for word in names.split()}
+_HAN_POWERS = {"千": 3, "万": 4, "億": 8, "亿": 8, "兆": 12}
+_UNIT_NAMES = {
+    "%": "%|％|per cent|percent|Prozent|pour cent|procent|por ciento|パーセント",
+    "percentage point": "percentage points|percentage point|Prozentpunkte|points de pourcentage|procentpunt",
+    "EUR": "€|EUR|euro|euros|Euro|d’euros|d'euros|ユーロ",
+    "$": "$|dollar|dollars|Dollar|de dollars|ドル",
+    "USD": "US$|USD",
+    "GBP": "£|GBP",
+    "JPY": "JPY|円",
+    "CHF": "CHF",
+}
+_UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in names.split("|")}
+_SYMBOLS = r"[kMGT]Wh?|[KMGT]i?B|[kcm]?m[²³]?|km/h|mph|[kmµμ]?g(?:/m[³3])?|[MG]t|ha|ms|°[CF]|ppm|dB"
+
+_NUMBER = r"\d{1,3}(?:[ \u00a0\u202f\u2009']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,．，]\d+)*"
+_QUANTITY = regex.compile(
+    r"(?<![\p{Latin}\d_/#^=]|[\p{Latin}\d][-.,:(])"
+    r"(?:(?P<currency>US\$|[€$£]|EUR|USD|GBP|CHF|JPY)\s?)?"
+    rf"(?P<minus>[-−]|minus )?(?:(?P<low>{_NUMBER})(?:[-–〜]| (?:to|bis|à|tot) )(?=\d))?"
+    rf"(?>(?P<han>(?:(?:{_NUMBER})[千万億亿兆]+)+(?:{_NUMBER})?)|(?P<number>{_NUMBER}))"
+    r"(?:\s?(?P<power>(?i:\L<powers>))(?!\p{L})|(?(currency)(?P<letter>[mMkB])\b|(*FAIL)))?"
+    rf"(?:\s?(?P<unit>\L<units>|{_SYMBOLS})(?!\p{{Latin}}))?"
+    r"(?![\p{Latin}\d_]|[/:(]\w|-\w)",
+    powers=list(_POWERS),
+    units=list(_UNITS),
+)
+_LETTER_POWERS = {"k": 3, "m": 6, "M": 6, "B": 9}
+_PER = r"(?: (?:per|pro|par) [\p{L}-]+)?"
+_ENGLISH_NOUN = regex.compile(
+    rf"(?: [a-z-]+(?<!s|ed)){{0,2}}? (?:[a-z-]+[^\Wsu]s|people|staff|children)\b{_PER}"
+)
+_NOUN = regex.compile(rf" (?:de |d['’])?\p{{L}}[\p{{L}}-]{{2,}}{_PER}")
+_COUNTER = regex.compile(r"\p{Katakana}[\p{Katakana}ー]+|か所|カ所|か月|時間|年間|[人件社台基倍年日歳個国]")
+_REFERENCE = regex.compile(
+    r"(?:\b(?i:art(?:icles?|ikel[ns]?|ikelen|s?\.)|sections?|paragraph(?:e?s?)|points?|rules?|clauses?|chapters?"
+    r"|annex(?:es?)?|recitals?|pages?|tables?|figures?|steps?|lines?|versions?|phase|no\.?|nr\.|pp?\.|abs\.|absatz"
+    r"|absätzen?|nummer|satz|anhang|kapitel|seite|lid|leden|punt(?:en)?|afdeling|bijlage|alinéa|chapitre)"
+    r"|[§第]|n°)\s?(?:\d[\w().]*(?:,|-|–|,? (?:and|or|to|und|oder|bis|et|ou|à|en|of|tot en met)) ?)*$"
+)
+_AFTER_NAME = regex.compile(r"(?:\S \p{Lu}[\p{L}.]*|\p{Lu}{2}) $")
+_YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    text: str
+    start: int
+    end: int
+    value: Decimal | None
+    """With "million" and the like multiplied in. None for a range, or where the language leaves it open."""
+    unit: str
+    """"%", a currency, or what is counted, as written. Empty when only "million" or the like follows."""
+
+
+def find_quantities(text: str, language: str | None) -> list[Quantity]:
+    if not any(map(str.isdigit, text)):
+        return []
+    code = language_code(language) if language else ""
+    for date in find_dates(text, language):
+        text = text[: date.start] + "\0" * (date.end - date.start) + text[date.end :]
+    return [found for match in _QUANTITY.finditer(text) if (found := _quantity(match, code))]
+
+
+def read_number(written: str, language: str | None) -> Decimal | None:
+    """ "1.234,5" as a value. None for "1,234" in an unknown language, and for "3.11.2" in any."""
+    digits = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", written))
+    code = language_code(language) if language else ""
+    readings = {
+        point: Decimal(digits.replace(group, "").replace(point, "."))
+        for point, group in (".,", ",.")
+        if re.fullmatch(rf"(\d+|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{point}]\d+)?", digits)
+    }
+    if len(set(readings.values())) == 1:
+        return next(iter(readings.values()))
+    return readings.get("." if code in _DECIMAL_POINT else "," if code in _DECIMAL_COMMA else "")
+
+
+def _quantity(match: regex.Match[str], code: str) -> Quantity | None:
+    text, end = match.string, match.end()
+    before = text[max(0, match.start() - 60) : match.start()]
+    unit = match["currency"] or match["unit"] or ""
+    scaled = bool(match["power"] or match["han"])
+    if not unit:
+        noun = _counted(text, end, code)
+        if not scaled and (not noun or _is_label(match, before, code)):
+            return None
+        unit, end = noun.strip(), end + len(noun)
+    return Quantity(
+        text[match.start() : end], match.start(), end, _value(match, code), _UNITS.get(unit, unit)
+    )
+
+
+def _is_label(match: regex.Match[str], before: str, code: str) -> bool:
+    number = match["number"]
+    if (
+        _REFERENCE.search(before)
+        or _YEAR.fullmatch(number)
+        or re.fullmatch(r"\d+\.\d\d?\.[\d.]+|0\d*", number)
+    ):
+        return True
+    # "Python 3.11 adds" names a thing. German capitalises every noun, so there it shows nothing.
+    return code != "de" and bool(_AFTER_NAME.search(before) or (number != "0" and _opens_with_name(before)))
+
+
+def _opens_with_name(before: str) -> bool:
+    word = before.strip()
+    lead_ins = (
+        "about",
+        "some",
+        "only",
+        "over",
+        "around",
+        "nearly",
+        "almost",
+        "just",
+        "after",
+        "within",
+        "all",
+    )
+    return word.isalpha() and word.istitle() and word.lower() not in {*lead_ins, *STOP_WORDS["en"]}
+
+
+def _counted(text: str, position: int, code: str) -> str:
+    """The words after a number that say what it counts."""
+    noun = _ENGLISH_NOUN if code in ("en", "") else _NOUN
+    match = _COUNTER.match(text, position) or noun.match(text, position)
+    if not match:
+        return ""
+    words = match[0].lower().removeprefix(" de ").split()
+    stops = STOP_WORDS.get(code or "en", frozenset())
+    return "" if any(word in stops for word in words[:3] if word != "par") else match[0]
+
+
+def _value(match: regex.Match[str], code: str) -> Decimal | None:
+    if match["low"]:
+        return None
+    if match["han"]:
+        parts = [
+            (read_number(number, "ja"), sum(_HAN_POWERS[mark] for mark in marks))
+            for number, marks in re.findall(r"([^千万億亿兆]+)([千万億亿兆]*)", match["han"])
+        ]
+    else:
+        word = (match["power"] or "").lower()
+        long_scale = word == "billion" and code in ("de", "fr")
+        power = 12 if long_scale else _POWERS.get(word) or _LETTER_POWERS.get(match["letter"], 0)
+        parts = [(read_number(match["number"], code), power)]
+    total = Decimal(0)
+    for number, power in parts:
+        if number is None:
+            return None
+        total += number.scaleb(power)
+    return -total if match["minus"] else total

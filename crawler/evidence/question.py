@@ -1,0 +1,54 @@
+"""A question as terms in one language, and how much of it a passage covers."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from crawler.text.tokens import query_terms
+
+_COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
+_MIN_PART_CHARS = 5
+
+
+class Question:
+    def __init__(self, wordings: Sequence[str], language: str) -> None:
+        self._wordings = [found for wording in wordings if (found := query_terms(wording, language))]
+        self._terms = frozenset(term for wording in self._wordings for term in wording)
+        self._compounds = language in _COMPOUNDING
+        self._known: dict[str, frozenset[str]] = {}
+
+    def matched(self, terms: Iterable[str]) -> frozenset[str]:
+        """The question's terms that occur among `terms`."""
+        return frozenset().union(*map(self._answered_by, terms))
+
+    def weights(self, passages: Sequence[frozenset[str]]) -> dict[str, float]:
+        """A weight for each term, given the terms that each passage matched. Rare terms weigh more."""
+        counts = Counter(term for passage in passages for term in passage)
+        # The root keeps the subject, which every source repeats, from weighing nothing. A term that no
+        # passage has tells none from another, and weighs just enough to show that the question is not met.
+        return {
+            term: math.sqrt(math.log(1 + len(passages) / counts[term])) if counts[term] else 0.7
+            for term in self._terms
+        }
+
+    def coverage(self, credit: Mapping[str, float], weights: Mapping[str, float]) -> float:
+        """From 0 to 1: the weighted share of the best-covered wording, given a credit for each term."""
+        return max(
+            (
+                sum(weights[term] * credit.get(term, 0) for term in wording)
+                / sum(map(weights.__getitem__, wording))
+                for wording in self._wordings
+            ),
+            default=0,
+        )
+
+    def _answered_by(self, term: str) -> frozenset[str]:
+        if term not in self._known:
+            self._known[term] = frozenset(asked for asked in self._terms if self._same(asked, term))
+        return self._known[term]
+
+    def _same(self, asked: str, term: str) -> bool:
+        if asked == term or len(asked) < _MIN_PART_CHARS - self._compounds or not asked.isalpha():
+            return asked == term
+        # Stemmers part "regulate" from "regulatory", and "Wasser" from "Kühlwasser".
+        return asked in term if self._compounds else term.startswith(asked)

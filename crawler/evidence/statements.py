@@ -1,0 +1,92 @@
+"""Cuts a page into statements: spans of its text that can be quoted alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import regex
+
+from crawler.evidence.standalone import is_prose, leans_back
+from crawler.model import Block, BlockKind, Evidence, Page
+from crawler.text.sentences import sentence_spans
+
+MAX_QUOTE_CHARS = 650
+MAX_JOINED_CHARS = 480
+MAX_LOCATOR_CHARS = 80
+
+_DIVISION = regex.compile(
+    r"(?i:article|artikel|artículo|articolo|section|sec\.|§|rule|annexe?|anhang|bijlage|schedule)"
+    r"\s?(?:\d+[a-z]?(?:\.\d+)*|[IVXL]+|premier)\b|第[\d一二三四五六七八九十百]+条"
+)
+_MARKER = regex.compile(
+    r"(?:[-•*–]\s|\(?\d{1,3}(?:\.\d+)*[.)]\s(?=[\p{Lu}\"“„(])|\(?[a-z]{1,3}\)\s|\[\d+\]\s?|\s)*"
+    r"(?:\p{Lu}{3}[\p{Lu} ,.]*(?:\([\w ]+\))?\s[—–-]\s)?"  # A news agency's dateline.
+)
+_FOOTNOTE = regex.compile(r"(?<=[.。][\"”]?)(?:\s?\[\d+\])+$")
+_CELL = regex.compile(r"[^|]+")
+_LINE = regex.compile(r"[^\n]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A run of prose, with what its statements are read against."""
+
+    text: str
+    heading: str | None
+    statements: tuple[Evidence, ...]
+
+
+def paragraphs(page: Page) -> Iterator[Paragraph]:
+    """The paragraphs that hold a statement, in order. Two statements overlap when one takes in the other."""
+    heading = locator = None
+    titles_division = False
+    for block in page.blocks or _plain_blocks(page.text):
+        text = page.text[block.start : block.end]
+        division = _DIVISION.match(text)
+        if block.kind is BlockKind.HEADING or (division and division.end() == len(text)):
+            heading = text.rstrip(" ¶#§:")
+            # "Article 5" finds the place better than the title that follows it.
+            if not titles_division or division:
+                locator = division[0] if division else _as_locator(heading, page.title)
+            titles_division = division is not None and division.end() == len(heading)
+            continue
+        titles_division = False
+        for start, end in _prose_spans(page.text, block):
+            if found := tuple(_statements(page, start, end, locator)):
+                yield Paragraph(page.text[start:end], heading, found)
+
+
+def _plain_blocks(text: str) -> list[Block]:
+    return [Block(BlockKind.PARAGRAPH, *line.span()) for line in _LINE.finditer(text)]
+
+
+def _as_locator(heading: str, title: str) -> str | None:
+    return heading if len(heading) <= MAX_LOCATOR_CHARS and not title.startswith(heading) else None
+
+
+def _prose_spans(text: str, block: Block) -> list[tuple[int, int]]:
+    if block.kind is BlockKind.ROW:
+        return [cell.span() for cell in _CELL.finditer(text, block.start, block.end)]
+    return [] if block.kind is BlockKind.CODE else [(block.start, block.end)]
+
+
+def _statements(page: Page, offset: int, limit: int, locator: str | None) -> Iterator[Evidence]:
+    anchor = None  # Where the last sentence that stood alone began, while those after it lean on it.
+    for first, last in sentence_spans(page.text[offset:limit], page.language):
+        start, end = _trim(page.text, offset + first, offset + last)
+        sentence = page.text[start:end]
+        if len(sentence) > MAX_QUOTE_CHARS or not is_prose(sentence, page.language):
+            anchor = None
+        elif not leans_back(sentence, page.language):
+            anchor = start
+            yield Evidence(sentence, start, end, locator)
+        elif anchor is not None:
+            if end - anchor <= MAX_JOINED_CHARS:
+                yield Evidence(page.text[anchor:end], anchor, end, locator)
+            anchor = None
+
+
+def _trim(text: str, start: int, end: int) -> tuple[int, int]:
+    """Leaves out a list marker before a sentence and a footnote mark after it."""
+    marker = _MARKER.match(text, start, end)
+    footnote = _FOOTNOTE.search(text, start, end) if text[end - 1] == "]" else None
+    return marker.end() if marker else start, footnote.start() if footnote else end

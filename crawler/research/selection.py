@@ -1,0 +1,72 @@
+"""Chooses the facts that a report shows, and which of them make its summary."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from crawler.evidence.facts import Fact
+from crawler.evidence.repeats import overlap, repeats
+
+MIN_ROOM = 20
+MAX_ROOM = 50
+MAX_SUMMARY = 5
+MIN_SHARE_OF_BEST = 0.45
+
+
+def select(facts: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
+    """The best fact of each source, then the best of the rest while there is room. None repeats another.
+
+    `relevance` is each source's score in the crawl.
+    """
+    sources = {fact.source for fact in facts}
+    room = max(len(sources), min(MAX_ROOM, max(MIN_ROOM, 15 + len(sources))))
+    floor = MIN_SHARE_OF_BEST * max((fact.score for fact in facts), default=0)
+    weights = _weights(relevance)
+    likeness = dict.fromkeys(range(len(facts)), 0.0)  # Of each fact still open, to the nearest one chosen.
+    shown: Counter[int] = Counter()
+    chosen: list[Fact] = []
+
+    def gain(index: int) -> float:
+        fact = facts[index]
+        return (
+            fact.score * weights[fact.source] * (1 - 0.6 * likeness[index]) / (1 + 0.06 * shown[fact.source])
+        )
+
+    while len(chosen) < room:
+        open_ = [i for i in likeness if not shown[facts[i].source]]
+        open_ = open_ or [i for i in likeness if facts[i].score >= floor]
+        if not open_:
+            break
+        best = facts[max(open_, key=gain)]
+        chosen.append(best)
+        shown[best.source] += 1
+        likeness = {
+            i: max(nearest, overlap(facts[i], best))
+            for i, nearest in likeness.items()
+            if not repeats(facts[i], best)
+        }
+    return sorted(chosen, key=lambda fact: -fact.score * weights[fact.source])
+
+
+def summarize(chosen: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
+    """A few strong facts that between them answer as much of the question as they can."""
+    size = min(len(chosen), MAX_SUMMARY, max(3, len(chosen) // 6))
+    weights = _weights(relevance)
+    summary: list[Fact] = []
+
+    def gain(fact: Fact) -> float:
+        fresh = fact.matched.difference(*(other.matched for other in summary))
+        likeness = max((overlap(fact, other) for other in summary), default=0)
+        same_source = sum(other.source == fact.source for other in summary)
+        novelty = (
+            (1 + 0.25 * len(fresh) / (len(fact.matched) or 1)) * (1 - 0.7 * likeness) * 0.85**same_source
+        )
+        return fact.score * weights[fact.source] * novelty
+
+    while len(summary) < size:
+        summary.append(max((fact for fact in chosen if fact not in summary), key=gain))
+    return summary
+
+
+def _weights(relevance: Mapping[int, float]) -> dict[int, float]:
+    best = max(relevance.values(), default=0) or 1
+    return {n: 0.6 + 0.4 * score / best for n, score in relevance.items()}
