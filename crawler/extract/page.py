@@ -1,33 +1,29 @@
 """Turns any final response into a page, or into a miss that says why there is none."""
 
-import trafilatura
-from selectolax.lexbor import LexborHTMLParser
-
-from crawler import urls
 from crawler.extract.access import status_miss
-from crawler.extract.media import Media, decode, media_of
-from crawler.model import Block, BlockKind, Capture, Link, Miss, Outcome, Page
+from crawler.extract.media import Media, media_of
+from crawler.extract.passages import tidy
+from crawler.extract.webpage import read_webpage
+from crawler.model import Capture, Miss, Outcome, Page
+
+_NAMES = {
+    Media.PDF: "a PDF file",
+    Media.DOCX: "a Word file",
+    Media.TEXT: "a plain text file",
+    Media.MARKDOWN: "a Markdown file",
+}
 
 
 def extract(capture: Capture) -> Page | Miss:
     if miss := status_miss(capture):
         return miss
-    if media_of(capture.content_type, capture.body, capture.final_url) is not Media.HTML:
-        return Miss(capture.url, Outcome.UNSUPPORTED, f"Cannot read {capture.content_type}.")
-    html = decode(capture.body, "text/html; charset=utf-8" if capture.rendered else capture.content_type)
-    tree = LexborHTMLParser(html)
-    lines = (trafilatura.extract(html, include_comments=False, fast=True) or "").splitlines()
-    blocks, start = [], 0
-    for line in lines:
-        blocks.append(Block(BlockKind.PARAGRAPH, start, start + len(line)))
-        start += len(line) + 2
-    links = tuple(
-        Link(url, " ".join(a.text().split()))
-        for a in tree.css("a[href]")
-        if (url := urls.resolve(a.attributes["href"] or "", capture.final_url))
+    if not capture.body:
+        return Miss(capture.url, Outcome.UNREADABLE, "The site sent an empty response.")
+    media = (
+        Media.HTML if capture.rendered else media_of(capture.content_type, capture.body, capture.final_url)
     )
-    if not lines and not links:
-        return Miss(capture.url, Outcome.UNREADABLE, "The page has no text and no links.")
-    node = tree.css_first("title")
-    title, text = node.text(strip=True) if node else capture.final_url, "\n\n".join(lines)
-    return Page(capture.url, capture.final_url, capture.retrieved_at, title, text, text, tuple(blocks), links)
+    if media is Media.HTML:
+        return read_webpage(capture)
+    declared = tidy(capture.content_type.partition(";")[0])[:80]
+    name = _NAMES.get(media, f"a file of type {declared or 'unknown'}")
+    return Miss(capture.url, Outcome.UNSUPPORTED, f"This is {name}, which citecrawl does not read.")

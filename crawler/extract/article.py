@@ -1,0 +1,112 @@
+"""Chooses the passages that are a page's main text.
+
+trafilatura says where the article is. The words always come from our own reading of the page, so that
+nothing is rewritten, and what trafilatura leaves out of a document's middle can be put back.
+"""
+
+import re
+from collections.abc import Sequence
+
+import trafilatura
+
+from crawler.extract.dom import Box, Outline
+from crawler.extract.legal import is_legal
+from crawler.extract.listing import entries_and_teasers
+from crawler.extract.passages import Passage
+from crawler.model import BlockKind
+
+MIN_KEPT_SHARE = 0.5
+"""Of the visible prose. If trafilatura keeps less, it has taken a part of the document for the whole."""
+MAX_ARTICLE_CHARS = 100_000
+"""Anything longer is a document, in which stray boilerplate matters less than a lost section."""
+MIN_ARTICLE_CHARS = 300
+PROBE_CHARS = 32
+
+_NOT_WORD = re.compile(r"[\W_]+")
+_CAPTION_NAME = re.compile(r"caption|credit|byline|gallery|slideshow", re.IGNORECASE)
+
+
+def main_text(html: str, outline: Outline, visible: Sequence[int]) -> list[int]:
+    """Those of the `visible` passages (the page less its menus and asides) that are its main text."""
+    passages = outline.passages
+    size = sum(len(passages[i].text) for i in visible)
+    if not MIN_ARTICLE_CHARS < size < MAX_ARTICLE_CHARS or _is_document(outline, visible):
+        return list(visible)
+    chosen = _chosen_by_trafilatura(html, passages, visible)
+    prose = {i: len(passages[i].text) for i in visible if _is_prose(passages[i])}
+    body = [i for i in chosen if i in prose]
+    announced = {visible[i] for i in entries_and_teasers([passages[i] for i in visible])}
+    own = sum(length for i, length in prose.items() if i not in announced)
+    if not body or sum(prose[i] for i in body) < MIN_KEPT_SHARE * own:
+        return list(visible)
+    return _mended(outline, visible, chosen, body)
+
+
+def _is_document(outline: Outline, visible: Sequence[int]) -> bool:
+    """An act or a reference manual, whose every line counts."""
+    terms = sum(outline.owners[i].tag == "dt" and "id" in outline.owners[i].attributes for i in visible)
+    return terms >= 2 or is_legal([outline.passages[i] for i in visible])
+
+
+def _is_prose(passage: Passage) -> bool:
+    return len(passage.text) >= 60 and not passage.is_mostly_links and not passage.level
+
+
+def _chosen_by_trafilatura(html: str, passages: Sequence[Passage], visible: Sequence[int]) -> list[int]:
+    document = trafilatura.bare_extraction(html, fast=True, include_comments=False, with_metadata=False)
+    if not isinstance(document, trafilatura.settings.Document):
+        return []
+    whole = _letters("".join(document.body.itertext()))
+    lines = {_letters("".join(element.itertext())) for element in document.body.iter()}
+    lines |= {_letters(text) for text in document.body.itertext()}
+
+    def kept(text: str) -> bool:
+        if len(text) < PROBE_CHARS:
+            return bool(text) and text in lines
+        starts = (0, (len(text) - PROBE_CHARS) // 2, len(text) - PROBE_CHARS)
+        return sum(text[start : start + PROBE_CHARS] in whole for start in starts) >= 2
+
+    return [i for i in visible if kept(_letters(passages[i].text))]
+
+
+def _letters(text: str) -> str:
+    return _NOT_WORD.sub("", text)
+
+
+def _mended(outline: Outline, visible: Sequence[int], chosen: list[int], body: list[int]) -> list[int]:
+    """The chosen passages, with the headings, lists, tables and paragraphs that stand among them."""
+    passages, owners = outline.passages, outline.owners
+    frame = outline.box_around(body[0], body[-1])
+    columns = {owners[i].parent for i in body}
+    picked = set(chosen)
+    title = next((i for i in reversed(visible) if passages[i].level == 1 and i < body[0]), None)
+
+    def belongs(i: int) -> bool:
+        passage, inside = passages[i], frame.start <= i < frame.end
+        if _is_caption(owners[i]) or (_is_bare_link(passage) and i != title):
+            return False
+        if i in picked:
+            return inside or len(passage.text) >= PROBE_CHARS or i == title
+        if not inside or (passage.is_mostly_links and passage.kind is not BlockKind.ROW):
+            return i == title
+        if passage.kind is BlockKind.PARAGRAPH:
+            return owners[i].tag == "p" and owners[i].parent in columns and body[0] < i < body[-1]
+        return passage.kind in (BlockKind.ROW, BlockKind.CODE) or body[0] - 1 <= i < body[-1] or i == title
+
+    kept = [i for i in visible if belongs(i)]
+    while kept and passages[kept[-1]].level:
+        kept.pop()
+    return kept or chosen
+
+
+def _is_bare_link(passage: Passage) -> bool:
+    """Such as the headline of another story, set between two paragraphs of this one."""
+    return passage.kind is not BlockKind.ROW and passage.linked_chars >= 0.95 * len(passage.text)
+
+
+def _is_caption(box: Box) -> bool:
+    return any(
+        holder.tag == "figcaption" or _CAPTION_NAME.search(holder.attributes.get("class") or "")
+        for holder in (box, box.parent or box)
+        if holder.end - holder.start <= 3
+    )

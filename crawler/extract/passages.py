@@ -1,0 +1,70 @@
+"""What every kind of document is read into, and how that becomes a page's text and blocks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crawler.model import Block, BlockKind
+
+CELL_SEPARATOR = " | "
+
+# Joiners stay, because Persian and Indic spelling needs them.
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+    r"\ud800-\uf8ff\ufeff\ufffe\uffff]"
+)
+_SPACES = re.compile(r"\s+")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A linked stretch of a passage's text. It is empty where the link is a picture."""
+
+    start: int
+    end: int
+    url: str
+    label: str = ""
+    """What the link is called when it has no words of its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The content of one block."""
+
+    kind: BlockKind
+    text: str
+    level: int = 0
+    links: tuple[Span, ...] = ()
+    cells: tuple[int, ...] = ()
+    """Of a row: where each cell starts."""
+    bold: bool = False
+
+    @property
+    def linked_chars(self) -> int:
+        return sum(span.end - span.start for span in self.links)
+
+    @property
+    def is_mostly_links(self) -> bool:
+        return bool(self.links) and self.linked_chars >= 0.6 * len(self.text)
+
+
+def printable(text: str) -> str:
+    """Without control characters, soft hyphens and the glyphs of icon fonts."""
+    return _INVISIBLE.sub("", text)
+
+
+def single_spaced(text: str) -> str:
+    return _SPACES.sub(" ", printable(text))
+
+
+def tidy(text: str) -> str:
+    return single_spaced(text).strip()
+
+
+def lay_out(passages: Sequence[Passage]) -> tuple[str, tuple[Block, ...]]:
+    """A page's `text` and `blocks`."""
+    blocks, start = [], 0
+    for passage in passages:
+        blocks.append(Block(passage.kind, start, start + len(passage.text), passage.level))
+        start += len(passage.text) + 2
+    return "\n\n".join(passage.text for passage in passages), tuple(blocks)

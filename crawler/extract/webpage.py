@@ -1,0 +1,72 @@
+"""Reads an HTML response: its main text, its links and what it says about itself."""
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler import urls
+from crawler.extract import metadata
+from crawler.extract.access import says_not_found
+from crawler.extract.article import main_text
+from crawler.extract.clutter import remove_clutter
+from crawler.extract.dom import outline_of
+from crawler.extract.language import language_of
+from crawler.extract.legal import is_legal
+from crawler.extract.links import links_of
+from crawler.extract.listing import is_listing
+from crawler.extract.markdown import markdown_of
+from crawler.extract.media import decode
+from crawler.extract.passages import lay_out
+from crawler.extract.regions import regions_of
+from crawler.model import BlockKind, Capture, Miss, Outcome, Page, Region
+
+
+def read_webpage(capture: Capture) -> Page | Miss:
+    content_type = "text/html; charset=utf-8" if capture.rendered else capture.content_type
+    tree = LexborHTMLParser(decode(capture.body, content_type))
+    declared = metadata.declared_in(tree)
+    remove_clutter(tree, scripts_ran=capture.rendered)
+    if tree.body is None:
+        return Miss(capture.url, Outcome.UNREADABLE, "The page is a set of frames, with no text of its own.")
+    outline = outline_of(tree.body, capture.final_url, _base_of(tree, capture.final_url))
+    regions = regions_of(outline)
+    written = [i for i, passage in enumerate(outline.passages) if any(map(str.isalnum, passage.text))]
+    visible = [i for i in written if regions[i] is Region.MAIN]
+    shown = [outline.passages[i] for i in visible or written]
+    if says_not_found(declared.title, shown):
+        return Miss(
+            capture.url, Outcome.NOT_FOUND, "The site answered with a page that says it was not found."
+        )
+    if not outline.passages:
+        return Miss(capture.url, Outcome.UNREADABLE, "The page has no text and no links.")
+
+    listing = not shown or (is_listing(shown) and not is_legal(shown))
+    kept = (visible or written) if listing or not visible else main_text(tree.html or "", outline, visible)
+    if not listing:
+        # Bare links in the article's own box are its references, though they are not its text.
+        article = outline.box_around(kept[0], kept[-1])
+        for i in visible:
+            if not article.start <= i < article.end:
+                regions[i] = Region.ASIDE
+    passages = [outline.passages[i] for i in kept]
+    text, blocks = lay_out(passages)
+    prose = " ".join(passage.text for passage in passages if passage.kind is not BlockKind.CODE)
+    return Page(
+        url=capture.url,
+        final_url=capture.final_url,
+        retrieved_at=capture.retrieved_at,
+        title=metadata.title_of(declared, passages) or capture.final_url,
+        text=text,
+        markdown=markdown_of(passages),
+        blocks=blocks,
+        links=links_of(outline, regions),
+        listing=listing,
+        language=language_of(prose, declared.language),
+        description=metadata.description_of(declared),
+        author=metadata.author_of(declared, [] if listing else shown),
+        publisher=metadata.publisher_of(declared),
+        published=metadata.published_of(declared, [] if listing else shown),
+    )
+
+
+def _base_of(tree: LexborHTMLParser, url: str) -> str:
+    base = tree.css_first("base[href]")
+    return (urls.resolve(base.attributes["href"] or "", url) if base else None) or url
