@@ -59,6 +59,11 @@ class Date:
     names_an_act: bool = False
     """Part of a title, as in "Directive 2000/31 of 8 June 2000"."""
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether it gives a year and at least a month."""
+        return self.year is not None and self.iso != str(self.year)
+
 
 def find_dates(text: str, language: str | None) -> list[Date]:
     if not any(map(str.isdigit, text)):

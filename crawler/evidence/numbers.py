@@ -38,10 +38,11 @@ _UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in names.sp
 _SYMBOLS = r"[kMGT]Wh?|[KMGT]i?B|[kcm]?m[²³]?|km/h|mph|[kmµμ]?g(?:/m[³3])?|[MG]t|ha|ms|°[CF]|ppm|dB"
 
 _NUMBER = r"\d{1,3}(?:[ \u00a0\u202f\u2009']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,．，]\d+)*"
+_RANGE = r"(?:[-–〜]| (?:to|bis|à|tot) |(?<=\b(?i:between|zwischen|entre|tussen) \S+) (?:and|und|et|en) )"
 _QUANTITY = regex.compile(
     r"(?<![\p{Latin}\d_/#^=]|[\p{Latin}\d][-.,:(])"
     r"(?:(?P<currency>US\$|[€$£]|EUR|USD|GBP|CHF|JPY)\s?)?"
-    rf"(?P<minus>[-−]|minus )?(?:(?P<low>{_NUMBER})(?:[-–〜]| (?:to|bis|à|tot) )(?=\d))?"
+    rf"(?P<minus>[-−]|minus )?(?:(?<!\b(?i:from|von|de|van) )(?P<low>{_NUMBER}){_RANGE}(?=\d))?"
     rf"(?>(?P<han>(?:(?:{_NUMBER})[千万億亿兆]+)+(?:{_NUMBER})?)|(?P<number>{_NUMBER}))"
     r"(?:\s?(?P<power>(?i:\L<powers>))(?!\p{L})|(?(currency)(?P<letter>[mMkB])\b|(*FAIL)))?"
     rf"(?:\s?(?P<unit>\L<units>|{_SYMBOLS})(?!\p{{Latin}}))?"
@@ -55,12 +56,16 @@ _ENGLISH_NOUN = regex.compile(
     rf"(?: [a-z-]+(?<!s|ed)){{0,2}}? (?:[a-z-]+[^\Wsu]s|people|staff|children)\b{_PER}"
 )
 _NOUN = regex.compile(rf" (?:de |d['’])?\p{{L}}[\p{{L}}-]{{2,}}{_PER}")
+_NO_UNIT = frozenset(
+    {"one", "ones", "two", "three", "four", "five", "ten", "after", "before", "since", "until"}
+)
 _COUNTER = regex.compile(r"\p{Katakana}[\p{Katakana}ー]+|か所|カ所|か月|時間|年間|[人件社台基倍年日歳個国]")
 _REFERENCE = regex.compile(
-    r"(?:\b(?i:art(?:icles?|ikel[ns]?|ikelen|s?\.)|sections?|paragraph(?:e?s?)|points?|rules?|clauses?|chapters?"
-    r"|annex(?:es?)?|recitals?|pages?|tables?|figures?|steps?|lines?|versions?|phase|no\.?|nr\.|pp?\.|abs\.|absatz"
-    r"|absätzen?|nummer|satz|anhang|kapitel|seite|lid|leden|punt(?:en)?|afdeling|bijlage|alinéa|chapitre)"
-    r"|[§第]|n°)\s?(?:\d[\w().]*(?:,|-|–|,? (?:and|or|to|und|oder|bis|et|ou|à|en|of|tot en met)) ?)*$"
+    r"(?:\b(?i:art(?:icles?|ikel[ns]?|ikelen|s?\.)|sections?|paragraph(?:e?s?)|points?|rules?|clauses?"
+    r"|chapters?|annex(?:es?)?|recitals?|pages?|tables?|figures?|steps?|lines?|versions?|phase|no\.?|nr\."
+    r"|pp?\.|abs\.|absatz|absätzen?|nummer|satz|anhang|kapitel|seite|lid|leden|punt(?:en)?|afdeling|bijlage"
+    r"|alinéa|chapitre)|[§第]|n°)\s?(?:\d[\w().]*(?:,|-|–|,? (?:and|or|to|und|oder|bis|et|ou|à|en|of"
+    r"|tot en met)) ?)*$"
 )
 _AFTER_NAME = regex.compile(r"(?:\S \p{Lu}[\p{L}.]*|\p{Lu}{2}) $")
 _YEAR = re.compile(r"(1[5-9]|2[01])\d\d")
@@ -153,7 +158,7 @@ def _counted(text: str, position: int, code: str) -> str:
         return ""
     words = match[0].lower().removeprefix(" de ").split()
     stops = STOP_WORDS.get(code or "en", frozenset())
-    return "" if any(word in stops for word in words[:3] if word != "par") else match[0]
+    return "" if any(word in stops or word in _NO_UNIT for word in words[:3] if word != "par") else match[0]
 
 
 def _value(match: regex.Match[str], code: str) -> Decimal | None:

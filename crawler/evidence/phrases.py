@@ -23,16 +23,18 @@ _BEFORE_NOUNS = {
 }
 # Words that the stop lists keep for searching, but that name no subject.
 _NO_SUBJECT = {
-    "en": """after against all already among another around back because before between both cent down during each
-        either even every few first following given including just last least less more most new next now off once
-        one only other others out over own per same second several since some still three through two under unless
-        until up used using very whether within without year years month months day days time times number way case
-        cases example part end million billion said says total average third quarter half four five six well like""",
-    "de": """alle allen andere anderen artikel absatz dieser diese dieses diesem diesen gemäß ihre ihrer jahr jahre
-        jahren mehr millionen milliarden noch nur prozent seit sowie soll sollen sollte sollten unter zwischen""",
+    "en": """after against all already among another around back because before between both cent down during
+        each either even every few first following given including just last least less more most new next now
+        off once one only other others out over own per same second several since some still three through two
+        under unless until up used using very whether within without year years month months day days time
+        times number way case cases example part end million billion said says total average third quarter
+        half four five six well like annual effect effects impact result results""",
+    "de": """alle allen andere anderen artikel absatz dieser diese dieses diesem diesen gemäß ihre ihrer jahr
+        jahre jahren mehr millionen milliarden noch nur prozent seit sowie soll sollen sollte sollten unter
+        zwischen""",
     "fr": "ainsi an année ans article autres comme depuis doit entre millions milliards moins peut plus tous tout",
-    "nl": """alle andere artikel bedoelde dergelijke geval hebben hun indien jaar kan kunnen lid meer miljoen moet
-        moeten onder ook overeenkomstig procent tegen tussen zoals zonder""",
+    "nl": """alle andere artikel bedoelde dergelijke geval hebben hun indien jaar kan kunnen lid meer miljoen
+        moet moeten onder ook overeenkomstig procent tegen tussen zoals zonder""",
 }
 _TOKEN = regex.compile(r"(?<=\b[dlDL])['’]|\p{L}[\p{L}\p{M}\d]*(?:[-_.]\p{L}[\p{L}\p{M}\d]*)*|\S")
 _UNSPACED_NOUN = regex.compile(r"(?<![\d\p{Han}])[\p{Han}\p{Katakana}ー]{2,12}(?=[はがをのにでとも、])")
@@ -43,7 +45,8 @@ def noun_phrases(text: str, language: str) -> Iterator[str]:
         yield from _UNSPACED_NOUN.findall(text)
         return
     openers = _BEFORE_NOUNS.get(language, "").split()
-    breaks = {*STOP_WORDS.get(language, ()), *_NO_SUBJECT.get(language, "").split()}
+    vague = _NO_SUBJECT.get(language, "").split()
+    breaks = {*STOP_WORDS.get(language, ()), *vague}
     run: list[str] = []
     opened = False
     for token in (*_TOKEN.findall(text), "."):
@@ -54,7 +57,9 @@ def noun_phrases(text: str, language: str) -> Iterator[str]:
             continue
         if opened and 0 < len(run) <= MAX_WORDS and token not in "'’" and _ends_in_noun(run[-1], language):
             yield " ".join(run)
-        run, opened = [], token.lower() in openers
+        # An article still opens the phrase in "the average [water use]".
+        opened = token.lower() in openers or (opened and not run and token.lower() in vague)
+        run = []
 
 
 def _ends_in_noun(word: str, language: str) -> bool:

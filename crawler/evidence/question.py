@@ -4,32 +4,41 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from crawler.text.tokens import query_terms
+from crawler.text.tokens import query_terms, terms
 
 _COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 _MIN_PART_CHARS = 5
+# Words that frame a question, and that its answers seldom use.
+_FRAMING = {
+    "en": "affect apply decide done effect explain happen impact latest mean say work",
+    "de": "Auswirkungen bedeutet drohen funktioniert gelten gilt Wirkung",
+    "fr": "applique effet fonctionne impact prévoit",
+    "nl": "betekent effect gelden geldt gevolgen hebben werkt",
+}
 
 
 class Question:
     def __init__(self, wordings: Sequence[str], language: str) -> None:
         self._wordings = [found for wording in wordings if (found := query_terms(wording, language))]
         self._terms = frozenset(term for wording in self._wordings for term in wording)
+        self._framing = frozenset(terms(_FRAMING.get(language, ""), language))
         self._compounds = language in _COMPOUNDING
         self._known: dict[str, frozenset[str]] = {}
 
-    def matched(self, terms: Iterable[str]) -> frozenset[str]:
-        """The question's terms that occur among `terms`."""
-        return frozenset().union(*map(self._answered_by, terms))
+    def matched(self, found: Iterable[str]) -> frozenset[str]:
+        """The question's terms that occur among those `found`."""
+        return frozenset().union(*map(self._answered_by, found))
 
     def weights(self, passages: Sequence[frozenset[str]]) -> dict[str, float]:
         """A weight for each term, given the terms that each passage matched. Rare terms weigh more."""
         counts = Counter(term for passage in passages for term in passage)
-        # The root keeps the subject, which every source repeats, from weighing nothing. A term that no
+        # The power keeps the subject, which every source repeats, from weighing nothing. A term that no
         # passage has tells none from another, and weighs just enough to show that the question is not met.
-        return {
-            term: math.sqrt(math.log(1 + len(passages) / counts[term])) if counts[term] else 0.7
+        weights = {
+            term: math.log(1 + len(passages) / counts[term]) ** 0.75 if counts[term] else 0.7
             for term in self._terms
         }
+        return {term: weight * (0.25 if term in self._framing else 1) for term, weight in weights.items()}
 
     def coverage(self, credit: Mapping[str, float], weights: Mapping[str, float]) -> float:
         """From 0 to 1: the weighted share of the best-covered wording, given a credit for each term."""

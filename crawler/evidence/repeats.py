@@ -28,7 +28,11 @@ def repeats(fact: Fact, earlier: Fact) -> bool:
     if not _numbers(fact) <= _numbers(earlier) or _is_negated(fact) != _is_negated(earlier):
         return False
     # The same figure in other words is the same news; without one, the words must be close.
-    return shared >= (0.4 if fact.quantities else 0.75) * len(fact.terms)
+    if not fact.quantities:
+        return shared >= 0.75 * len(fact.terms)
+    # Unrelated things are often both "6 per cent", and hardly ever both "4.2 billion litres".
+    distinctive = any(q.unit != "%" and len(regex.findall("[1-9]", q.text)) > 1 for q in fact.quantities)
+    return shared >= (0.2 if distinctive else 0.5) * len(fact.terms)
 
 
 def _numbers(fact: Fact) -> set[object]:

@@ -21,7 +21,9 @@ _MARKER = regex.compile(
     r"(?:[-•*–]\s|\(?\d{1,3}(?:\.\d+)*[.)]\s(?=[\p{Lu}\"“„(])|\(?[a-z]{1,3}\)\s|\[\d+\]\s?|\s)*"
     r"(?:\p{Lu}{3}[\p{Lu} ,.]*(?:\([\w ]+\))?\s[—–-]\s)?"  # A news agency's dateline.
 )
+_NUMBERING = regex.compile(rf"^(?:\d+(?:\.\d+)*\.\s|\d+(?:\.\d+)+\s|(?:{_DIVISION.pattern})[\s.:—–-]+(?=\w))")
 _FOOTNOTE = regex.compile(r"(?<=[.。][\"”]?)(?:\s?\[\d+\])+$")
+_UNFINISHED = regex.compile(r"[;,](?: (?:and|or|und|oder|et|ou|en|of))?$")
 _CELL = regex.compile(r"[^|]+")
 _LINE = regex.compile(r"[^\n]+")
 
@@ -39,19 +41,30 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
     """The paragraphs that hold a statement, in order. Two statements overlap when one takes in the other."""
     heading = locator = None
     titles_division = False
+    page_heading = _page_heading(page)
+    text = ""
     for block in page.blocks or _plain_blocks(page.text):
+        # An item after "...;" or "...; and" ends a sentence that began above it.
+        continued = block.kind is BlockKind.ITEM and bool(_UNFINISHED.search(text[-8:]))
         text = page.text[block.start : block.end]
         division = _DIVISION.match(text)
         if block.kind is BlockKind.HEADING or (division and division.end() == len(text)):
-            heading = text.rstrip(" ¶#§:")
+            heading = _NUMBERING.sub("", text).rstrip(" ¶#§:")
             # "Article 5" finds the place better than the title that follows it.
             if not titles_division or division:
-                locator = division[0] if division else _as_locator(heading, page.title)
-            titles_division = division is not None and division.end() == len(heading)
+                locator = division[0] if division else text.rstrip(" ¶#§:")
+            if (
+                not division
+                and not titles_division
+                and (block == page_heading or len(text) > MAX_LOCATOR_CHARS)
+            ):
+                locator = None
+            titles_division = division is not None and division.end() == len(text)
             continue
         titles_division = False
         for start, end in _prose_spans(page.text, block):
-            if found := tuple(_statements(page, start, end, locator)):
+            found = tuple(_statements(page, start, end, locator))
+            if found := tuple(e for e in found if not continued or e.start > _trim(page.text, start, end)[0]):
                 yield Paragraph(page.text[start:end], heading, found)
 
 
@@ -59,8 +72,14 @@ def _plain_blocks(text: str) -> list[Block]:
     return [Block(BlockKind.PARAGRAPH, *line.span()) for line in _LINE.finditer(text)]
 
 
-def _as_locator(heading: str, title: str) -> str | None:
-    return heading if len(heading) <= MAX_LOCATOR_CHARS and not title.startswith(heading) else None
+def _page_heading(page: Page) -> Block | None:
+    """The heading that titles the whole page, and so locates nothing in it."""
+    headings = [block for block in page.blocks if block.kind is BlockKind.HEADING]
+    if not headings:
+        return None
+    first, text = headings[0], page.text[headings[0].start : headings[0].end]
+    alone_on_top = first.start == 0 and all(other.level > first.level for other in headings[1:])
+    return first if alone_on_top or first.level == 1 or page.title.startswith(text) else None
 
 
 def _prose_spans(text: str, block: Block) -> list[tuple[int, int]]:

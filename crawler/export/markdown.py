@@ -83,8 +83,8 @@ def _list(items: Iterable[str]) -> str:
 
 def _statement(statement: Statement) -> str:
     first, *others = (f"[{n}]" for n in statement.sources)
-    place = [f"({escape(statement.locator)})"] if statement.locator else []
-    return " ".join([escape(statement.quote), first, *place, *others])
+    place = ": ".join(escape(part) for part in (statement.locator, statement.section) if part)
+    return " ".join([escape(statement.quote), first, *([f"({place})"] if place else []), *others])
 
 
 def _event(event: Event) -> str:

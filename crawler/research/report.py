@@ -19,6 +19,8 @@ class Statement:
     end: int
     locator: str | None = None
     """Where the quote stands in the first source, such as "Article 5"."""
+    section: str | None = None
+    """The title of that place, where the locator is only its number."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,17 +9,18 @@ from crawler.evidence.repeats import overlap, repeats
 MIN_ROOM = 20
 MAX_ROOM = 50
 MAX_SUMMARY = 5
-MIN_SHARE_OF_BEST = 0.45
+FAIR_SHARE_OF_BEST = 0.28
+GOOD_SHARE_OF_BEST = 0.45
 
 
 def select(facts: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
-    """The best fact of each source, then the best of the rest while there is room. None repeats another.
+    """The best fact of each source, then a few with dates, then the best of the rest while there is room.
 
-    `relevance` is each source's score in the crawl.
+    None repeats another. `relevance` is each source's score in the crawl.
     """
     sources = {fact.source for fact in facts}
     room = max(len(sources), min(MAX_ROOM, max(MIN_ROOM, 15 + len(sources))))
-    floor = MIN_SHARE_OF_BEST * max((fact.score for fact in facts), default=0)
+    top = max((fact.score for fact in facts), default=0)
     weights = _weights(relevance)
     likeness = dict.fromkeys(range(len(facts)), 0.0)  # Of each fact still open, to the nearest one chosen.
     shown: Counter[int] = Counter()
@@ -32,8 +33,11 @@ def select(facts: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
         )
 
     while len(chosen) < room:
-        open_ = [i for i in likeness if not shown[facts[i].source]]
-        open_ = open_ or [i for i in likeness if facts[i].score >= floor]
+        fair = [i for i in likeness if facts[i].score >= FAIR_SHARE_OF_BEST * top]
+        open_ = [i for i in fair if not shown[facts[i].source]]
+        if not open_ and sum(map(_is_dated, chosen)) < room // 7:
+            open_ = [i for i in fair if _is_dated(facts[i])]
+        open_ = open_ or [i for i in fair if facts[i].score >= GOOD_SHARE_OF_BEST * top]
         if not open_:
             break
         best = facts[max(open_, key=gain)]
@@ -60,11 +64,17 @@ def summarize(chosen: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fa
         novelty = (
             (1 + 0.25 * len(fresh) / (len(fact.matched) or 1)) * (1 - 0.7 * likeness) * 0.85**same_source
         )
-        return fact.score * weights[fact.source] * novelty
+        # A summary has no page around it, so its sentences must name their subject, the first most of all.
+        directness = (0.2 + fact.coverage) ** (0.6 if summary else 1.5)
+        return float(fact.score * weights[fact.source] * novelty * directness)
 
     while len(summary) < size:
         summary.append(max((fact for fact in chosen if fact not in summary), key=gain))
     return summary
+
+
+def _is_dated(fact: Fact) -> bool:
+    return any(date.is_exact for date in fact.dates)
 
 
 def _weights(relevance: Mapping[int, float]) -> dict[int, float]:

@@ -14,6 +14,8 @@ from crawler.research.themes import group
 MAX_FIGURES = 8
 MAX_EVENTS = 8
 MAX_VALUES_PER_FIGURE = 3
+MIN_LEFT_IN_THEME = 2
+MAX_SECTION_CHARS = 100
 
 
 def synthesize(request: Request, result: CrawlResult) -> Report:
@@ -26,9 +28,10 @@ def synthesize(request: Request, result: CrawlResult) -> Report:
     rest = [fact for fact in chosen if fact not in summary]
     # Figures and dates each take at most a third, so that the themes keep their substance.
     share = len(rest) // 3
-    events = dict([(fact, date) for fact in rest if (date := _event_date(fact))][: min(MAX_EVENTS, share)])
-    figures = [fact for fact in rest if fact not in events and _is_figure(fact)][: min(MAX_FIGURES, share)]
-    themes = group([fact for fact in rest if fact not in events and fact not in figures], facts)
+    events = _events(rest, min(MAX_EVENTS, share))
+    rest = [fact for fact in rest if fact not in events]
+    figures = _figures(group(rest, facts), min(MAX_FIGURES, share))
+    themes = group([fact for fact in rest if fact not in figures], facts)
 
     cited = frozenset(n for statement in statements.values() for n in statement.sources)
     return Report(
@@ -57,20 +60,38 @@ def _statement(fact: Fact, facts: Sequence[Fact]) -> Statement:
     others = sorted(
         {other.source for other in facts if evidence.quote in other.evidence.quote} - {fact.source}
     )
-    return Statement(evidence.quote, (fact.source, *others), evidence.start, evidence.end, evidence.locator)
+    numbered = evidence.locator and fact.heading and fact.heading not in evidence.locator
+    section = fact.heading if numbered and len(fact.heading or "") <= MAX_SECTION_CHARS else None
+    sources = (fact.source, *others)
+    return Statement(evidence.quote, sources, evidence.start, evidence.end, evidence.locator, section)
+
+
+def _events(facts: Sequence[Fact], room: int) -> dict[Fact, Date]:
+    """The best fact for each date, exact dates first."""
+    dated = [(fact, date) for fact in facts if (date := _event_date(fact))]
+    by_date: dict[str, tuple[Fact, Date]] = {}
+    for fact, date in sorted(dated, key=lambda event: not event[1].is_exact):
+        by_date.setdefault(date.iso or date.text, (fact, date))
+    return dict(list(by_date.values())[:room])
 
 
 def _event_date(fact: Fact) -> Date | None:
     """The date to file a fact under. A bare year beside a figure is the period measured, not an event."""
-    dates = [date for date in fact.dates if date.year]
-    exact = [date for date in dates if date.iso != str(date.year)]
-    if exact:
+    if exact := [date for date in fact.dates if date.is_exact]:
         return exact[0]
-    return dates[0] if len(dates) == 1 and not fact.quantities else None
+    years = [date for date in fact.dates if date.year]
+    return years[0] if len(years) == 1 and not fact.quantities else None
 
 
-def _is_figure(fact: Fact) -> bool:
-    return 0 < len(_values(fact)) <= MAX_VALUES_PER_FIGURE
+def _figures(themes: Sequence[tuple[str | None, Sequence[Fact]]], room: int) -> list[Fact]:
+    """Facts with a few quantities, taken first from those that fit no theme, and never emptying a theme."""
+    spare = []
+    for heading, members in themes:
+        counted = [fact for fact in members if 0 < len(_values(fact)) <= MAX_VALUES_PER_FIGURE]
+        kept = MIN_LEFT_IN_THEME if heading else 0
+        spare += [(heading is not None, fact) for fact in counted[: max(0, len(members) - kept)]]
+    taken = sorted(spare, key=lambda pair: (pair[0], -pair[1].score))[:room]
+    return sorted((fact for _, fact in taken), key=lambda fact: -fact.score)
 
 
 def _values(fact: Fact) -> tuple[str, ...]:

@@ -9,9 +9,10 @@ from crawler.evidence.facts import Fact
 from crawler.evidence.phrases import noun_phrases
 from crawler.text.tokens import terms
 
-MAX_THEMES = 7
+MAX_THEMES = 8
 MIN_FACTS_TO_GROUP = 5
 MAX_HEADING_WORDS = 8
+WIDE_SHARE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,49 +26,72 @@ class _Subject:
 
 def group(facts: Sequence[Fact], background: Sequence[Fact]) -> list[tuple[str | None, list[Fact]]]:
     """Facts by subject, then those that share none. `background` shows which phrases are in common use."""
+    if len(facts) < MIN_FACTS_TO_GROUP:
+        return [(None, list(facts))] if facts else []
+    picked = _pick([*_phrases(facts, background), *_sections(facts)], len(facts))
     left = set(range(len(facts)))
-    groups: list[tuple[str | None, list[int]]] = []
-    subjects = [*_phrases(facts, background), *_sections(facts)] if len(facts) >= MIN_FACTS_TO_GROUP else []
-    while len(groups) < MAX_THEMES:
-        subjects = [subject for subject in subjects if len(subject.members & left) > 1]
-        if not subjects:
-            break
-        best = max(subjects, key=lambda subject: _merit(subject, left, len(facts)))
-        groups.append((best.heading[0].upper() + best.heading[1:], sorted(best.members & left)))
-        left -= best.members
-        subjects = [s for s in subjects if not (s.terms <= best.terms or best.terms <= s.terms)]
+    formed: list[tuple[_Subject, list[int]]] = []
+    # A narrow subject takes its facts first, or a wide one would leave it nothing.
+    for subject in sorted(picked, key=lambda subject: len(subject.members) / subject.quality):
+        if len(members := sorted(subject.members & left)) > 1:
+            formed.append((subject, members))
+            left -= subject.members
+    # What is left joins a theme whose words it has in another order, or stands under in its source.
+    for i in sorted(left):
+        near = facts[i].terms.union(terms(facts[i].heading or "", facts[i].language))
+        if homes := [members for subject, members in formed if subject.terms <= near]:
+            min(homes, key=len).append(i)
+            left.remove(i)
+    groups: list[tuple[str | None, list[int]]] = [(_capitalised(s.heading), sorted(m)) for s, m in formed]
     groups.sort(key=lambda group: group[1][0])
     groups += [(None, sorted(left))] if left else []
     return [(heading, [facts[i] for i in members]) for heading, members in groups]
 
 
-def _merit(subject: _Subject, left: set[int], total: int) -> float:
-    taken = len(subject.members & left)
+def _pick(subjects: list[_Subject], total: int) -> list[_Subject]:
+    left = set(range(total))
+    picked: list[_Subject] = []
+
+    def merit(subject: _Subject) -> float:
+        taken = len(subject.members & left)
+        return subject.quality * math.sqrt(min(taken, 6)) * (taken / len(subject.members)) ** 0.3
+
     # What most facts mention is the subject of the whole report, and divides nothing.
-    too_wide = len(subject.members) > max(4, 0.45 * total)
-    return (
-        subject.quality * min(taken, 6) * math.sqrt(taken / len(subject.members)) * (0.1 if too_wide else 1)
-    )
+    subjects = [subject for subject in subjects if len(subject.members) <= max(4, WIDE_SHARE * total)]
+    while len(picked) < MAX_THEMES and (subjects := [s for s in subjects if len(s.members & left) > 1]):
+        best = max(subjects, key=merit)
+        picked.append(best)
+        left -= best.members
+        subjects = [s for s in subjects if not (s.terms <= best.terms or best.terms <= s.terms)]
+    return picked
 
 
 def _phrases(facts: Sequence[Fact], background: Sequence[Fact]) -> list[_Subject]:
-    spellings: defaultdict[frozenset[str], Counter[str]] = defaultdict(Counter)
-    for fact in background:
-        for phrase in noun_phrases(fact.evidence.quote, fact.language):
-            spellings[frozenset(terms(phrase, fact.language))][phrase] += 1
+    spellings: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    texts = [
+        (text, fact.language) for fact in background for text in (fact.evidence.quote, fact.heading or "")
+    ]
+    for text, language in dict.fromkeys(texts):
+        for phrase in noun_phrases(text, language):
+            spellings[tuple(terms(phrase, language))][phrase] += 1
     asked = frozenset[str]().union(*(fact.matched for fact in background))
-    headed = [frozenset(terms(fact.heading or "", fact.language)) for fact in facts]
-    in_headings = frozenset[str]().union(*headed)
+    headed = {term for fact in background for term in terms(fact.heading or "", fact.language)}
+    wordings = [f" {' '.join(terms(fact.evidence.quote, fact.language))} " for fact in facts]
+    german = any(fact.language == "de" for fact in facts)
     subjects = []
     for key, counts in spellings.items():
-        if not key or counts.total() < 2:
-            continue
         heading = counts.most_common(1)[0][0]
-        members = frozenset(i for i, fact in enumerate(facts) if key <= fact.terms or key <= headed[i])
-        # One short word seldom names a theme, unless the question or a source's own heading uses it.
-        telling = len(key) > 1 or len(heading) > 11
-        quality = 1.0 if telling else 0.6 if key <= asked or key <= in_headings else 0.3
-        subjects.append(_Subject(heading, key, members, quality * min(counts.total(), 6) ** 0.3))
+        members = frozenset(i for i, wording in enumerate(wordings) if f" {' '.join(key)} " in wording)
+        if len(key) > 1:
+            quality = 1.0
+        elif not key or counts.total() < 2 or (heading.istitle() and not german):
+            continue
+        elif key[0] in asked or key[0] in headed or (german and len(heading) > 8):
+            # One word names a theme only if the question or a heading has it, or it is a compound.
+            quality = 0.6
+        else:
+            continue
+        subjects.append(_Subject(heading, frozenset(key), members, quality * min(counts.total(), 6) ** 0.3))
     return subjects
 
 
@@ -76,8 +100,16 @@ def _sections(facts: Sequence[Fact]) -> list[_Subject]:
     for i, fact in enumerate(facts):
         if fact.heading and fact.evidence.locator and len(fact.heading.split()) <= MAX_HEADING_WORDS:
             sections[fact.heading, fact.language].add(i)
+    # A heading of one word is mostly of the kind "Abstract" or "Background".
     return [
-        _Subject(heading, key, frozenset(members), 1.4 if len(key) > 1 else 0.7)
+        _Subject(heading, key, frozenset(members), 1.5)
         for (heading, language), members in sections.items()
-        if (key := frozenset(terms(heading, language)))
+        if len(key := frozenset(terms(heading, language))) > 1
     ]
+
+
+def _capitalised(heading: str) -> str:
+    first = heading.split()[0]
+    return (
+        heading[0].upper() + heading[1:] if first.replace("-", "").isalpha() and first.islower() else heading
+    )

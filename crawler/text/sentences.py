@@ -13,6 +13,8 @@ _LEADS_ON = regex.compile(
     r"|Ms|MM|Sen|Rep|Gov|St|Stat|Pub|Reg|Fed|ABl|BGBl|Stb|v|H\.R|\p{Lu}(?<!\b(?:Annex|Anhang|Title|Part) .)"
     r")\.$"
 )
+_DOTTED_NAME = regex.compile(r"(?<=[\w)][.?!])[\p{Latin}\d_]")  # asyncio.Task, GOV.UK
+_ODD_SPACE = regex.compile(r"[^\S ]")
 _SHORT_WORD = regex.compile(r"(?<![\p{L}\p{N}])\p{L}{1,4}\.$")
 _BEFORE_NOUN = regex.compile(r"(?i:\b(?:am|im|vom|zum|zur|de[mnrs]|das|die|ab|bis|seit) \d{1,3}|Mio|Mrd)\.$")
 _CONTINUES = regex.compile(r"\p{Ll}+(?![\p{L}\p{N}_.(])|[,;:)\]€%]")
@@ -24,13 +26,16 @@ def sentence_spans(text: str, language: str | None) -> list[tuple[int, int]]:
     """The start and end of each sentence of one paragraph, without the space around it."""
     code = language_code(language)
     spans: list[tuple[int, int]] = []
+    # sentencex takes only a plain space as the gap between sentences. The length stays the same.
+    text = _ODD_SPACE.sub(" ", text)
     for boundary in sentencex.get_sentence_boundaries(code, text):
         piece = text[boundary["start_index"] : boundary["end_index"]]
         if not piece.strip():
             continue
         start = boundary["end_index"] - len(piece.lstrip())
         end = boundary["start_index"] + len(piece.rstrip())
-        if spans and _runs_on(text[spans[-1][0] : spans[-1][1]], text[start:end], code):
+        inside_word = bool(_DOTTED_NAME.match(text, start))
+        if spans and (inside_word or _runs_on(text[spans[-1][0] : spans[-1][1]], text[start:end], code)):
             start = spans.pop()[0]
         spans.append((start, end))
     return spans
