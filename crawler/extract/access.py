@@ -30,7 +30,8 @@ _MISSING = (
 _ERROR_TITLE = re.compile(
     rf"{_SORRY}(?:(?:http |error |fehler |erreur )*404(?: error)?\W*)?"
     rf"(?:{_MISSING}|not found|no such {_THING}|nothing (?:was )?found|(?:seite )?nicht gefunden"
-    r"|page (?:non trouvée|introuvable)|pagina niet gevonden|p[áa]gina n(?:o|ão) encontrada|pagina non trovata"
+    r"|page (?:non trouvée|introuvable)|pagina niet gevonden"
+    r"|p[áa]gina n(?:o|ão) encontrada|pagina non trovata"
     r"|страница не найдена|ページが見つかりません|页面不存在|(?<=404)|(?<=404 error))"
     r"(?: you[\w ’']{3,30})?(?:\W*404\W*|\W*|(?: for|:) [\"“‘'/].*)",
     re.IGNORECASE,

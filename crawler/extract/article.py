@@ -7,12 +7,12 @@ nothing is rewritten, and what trafilatura leaves out of a document's middle can
 import re
 from collections.abc import Sequence
 
-import trafilatura
-
 from crawler.extract.dom import Box, Outline
 from crawler.extract.legal import is_legal
 from crawler.extract.listing import entries_and_teasers
 from crawler.extract.passages import Passage
+from crawler.extract.regions import main_box
+from crawler.extract.trafilatura_api import Document, bare_extraction
 from crawler.model import BlockKind
 
 MIN_KEPT_SHARE = 0.5
@@ -53,8 +53,8 @@ def _is_prose(passage: Passage) -> bool:
 
 
 def _chosen_by_trafilatura(html: str, passages: Sequence[Passage], visible: Sequence[int]) -> list[int]:
-    document = trafilatura.bare_extraction(html, fast=True, include_comments=False, with_metadata=False)
-    if not isinstance(document, trafilatura.settings.Document):
+    document = bare_extraction(html, fast=True, include_comments=False, with_metadata=False)
+    if not isinstance(document, Document):
         return []
     whole = _letters("".join(document.body.itertext()))
     lines = {_letters("".join(element.itertext())) for element in document.body.iter()}
@@ -79,24 +79,42 @@ def _mended(outline: Outline, visible: Sequence[int], chosen: list[int], body: l
     frame = outline.box_around(body[0], body[-1])
     columns = {owners[i].parent for i in body}
     picked = set(chosen)
-    title = next((i for i in reversed(visible) if passages[i].level == 1 and i < body[0]), None)
+    above = [i for i in visible if i < body[0] and passages[i].level and not _is_bare_link(passages[i])]
+    titles = [i for i in above if passages[i].level == 1] or [i for i in above if i >= body[0] - 3]
+    title = titles[-1] if titles else None
+
+    framed = [passages[i] for i in visible if frame.start <= i < frame.end]
+    linked = sum(len(p.text) for p in framed if p.kind is BlockKind.ITEM and _is_bare_link(p))
+    is_contents = 2 * linked > sum(len(passage.text) for passage in framed)
+    landmark = main_box(outline) or frame
 
     def belongs(i: int) -> bool:
-        passage, inside = passages[i], frame.start <= i < frame.end
-        if _is_caption(owners[i]) or (_is_bare_link(passage) and i != title):
+        passage, owner = passages[i], owners[i]
+        inside, between = frame.start <= i < frame.end, body[0] - 1 <= i < body[-1]
+        if i == title or (inside and is_contents):
+            return True
+        if _is_caption(owner) or _is_bare_link(passage):
             return False
         if i in picked:
-            return inside or len(passage.text) >= PROBE_CHARS or i == title
-        if not inside or (passage.is_mostly_links and passage.kind is not BlockKind.ROW):
-            return i == title
+            return inside or len(passage.text) >= PROBE_CHARS or (passage.level > 0 and between)
+        if passage.kind in (BlockKind.ROW, BlockKind.CODE):
+            return inside or landmark.start <= i < landmark.end
+        if not inside or passage.is_mostly_links:
+            return False
+        # trafilatura drops whole sections whose ids, made from their titles, hold a word such as "related".
+        in_section = owner.parent is not None and _is_section(owner.parent)
         if passage.kind is BlockKind.PARAGRAPH:
-            return owners[i].tag == "p" and owners[i].parent in columns and body[0] < i < body[-1]
-        return passage.kind in (BlockKind.ROW, BlockKind.CODE) or body[0] - 1 <= i < body[-1] or i == title
+            return owner.tag == "p" and (in_section or (between and owner.parent in columns))
+        return between or in_section
 
     kept = [i for i in visible if belongs(i)]
     while kept and passages[kept[-1]].level:
         kept.pop()
     return kept or chosen
+
+
+def _is_section(box: Box) -> bool:
+    return box.tag == "section" and "class" not in box.attributes
 
 
 def _is_bare_link(passage: Passage) -> bool:

@@ -30,7 +30,12 @@ def remove_clutter(tree: LexborHTMLParser, *, scripts_ran: bool) -> None:
     _remove([node for node in tree.css(_CONSENT_CANDIDATES) if _asks_consent(node)])
     # The button in a heading is the title of a fold-out section.
     _remove([node for node in tree.css("button") if not _within(node, ("h2", "h3", "h4", "h5", "dt", "p"))])
-    _remove([node for node in tree.css("a[href*='#']") if _is_pointer(node)])
+    pointers = [node for node in tree.css("a[href*='#']") if _is_pointer(node)]
+    for node in pointers:
+        before, after = node.prev, node.next
+        if before and after and before.is_text_node and after.text().startswith(tuple(",.;:)")):
+            before.replace_with(before.text().rstrip())
+    _remove(pointers)
 
 
 def _remove(nodes: list[LexborNode]) -> None:

@@ -21,9 +21,9 @@ _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})\.?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _FORMS = tuple(
-    re.compile(rf"(?:[^\W\d]+\.?,? )??{form}")
+    re.compile(rf"(?P<lead>[^\W\d]+\.?,? )??{form}")
     for form in (
-        r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)(?!\d)",
+        r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)(?!\d)日?",
         r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:t|$)",
         rf"{_DAY}[ -](?:de |of )?{_MONTH},?[ -](?:de )?(?P<y>\d{{4}})\b",
         rf"{_MONTH} {_DAY},? (?P<y>\d{{4}})\b",
@@ -33,6 +33,14 @@ _FORMS = tuple(
         r"(?P<y>\d{4})(?:[-/](?P<m>\d\d?))?$",
     )
 )
+
+
+def date_alone(text: str) -> str | None:
+    """The day that a line names, if it says nothing else."""
+    line = re.sub(r"^\w+day,? ", "", text.lower())
+    match = next((match for form in _FORMS if (match := form.fullmatch(line))), None)
+    stated = date_at_start(line) if match and not match["lead"] else None
+    return stated if stated and stated.count("-") == 2 else None
 
 
 def date_at_start(text: str) -> str | None:

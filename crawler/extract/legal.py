@@ -12,7 +12,7 @@ MAX_BOLD_CHARS = 80
 
 _COUNTER = r"(?:\d{1,3}(?: ?[a-z]{1,6})?|[^\W\d_]{1,2}|[ivxl]{1,6}|[IVXL]{1,6})"
 NUMBER = re.compile(
-    rf"[‘“„«'\"]?(?:\( ?{_COUNTER} ?\)|{_COUNTER}\)|(?:\d{{1,3}}\.)+|[a-zA-Z]\.|[ivx]{{1,5}}\.)"
+    rf"[‘“„«'\"]?(?:\( ?{_COUNTER} ?\)|{_COUNTER}\)|(?:\d{{1,3}}\.)+|\[\d{{1,3}}\]|[a-zA-Z]\.|[ivx]{{1,5}}\.)"
 )
 """The number of a point: (a), 1., iv), 2.3."""
 BULLET = re.compile(r"[-–—•·▪■●○◦*]")

@@ -7,6 +7,7 @@ from crawler.model import BlockKind
 
 MAX_TEASER_CHARS = 420
 MAX_INTRODUCTION_CHARS = 600
+MIN_STORY_PARAGRAPH_CHARS = 150
 MAX_LEAD_IN_CHARS = 30
 """A date or a reference number may stand before an entry's link."""
 
@@ -16,10 +17,12 @@ def is_listing(passages: Sequence[Passage]) -> bool:
     listed = entries_and_teasers(passages)
     entries = sum(_is_entry(passages[i]) for i in listed)
     size = sum(len(passages[i].text) for i in listed)
-    own = sum(len(p.text) for i, p in enumerate(passages) if i not in listed and _says_something(p))
+    own = [len(p.text) for i, p in enumerate(passages) if i not in listed and _says_something(p)]
     if not own:
         return entries > 0
-    return entries >= 3 and own <= min(size * 0.6, MAX_INTRODUCTION_CHARS)
+    # One paragraph introduces a list. Two are a brief story, however many links stand around it.
+    is_story = sum(length > MIN_STORY_PARAGRAPH_CHARS for length in own) >= 2
+    return entries >= 3 and not is_story and sum(own) <= min(size * 0.6, MAX_INTRODUCTION_CHARS)
 
 
 def entries_and_teasers(passages: Sequence[Passage]) -> set[int]:
@@ -54,9 +57,12 @@ def _is_entry(passage: Passage) -> bool:
     spans = [span for span in passage.links if span.end > span.start]
     if not spans or len(passage.text) - passage.linked_chars > MAX_TEASER_CHARS:
         return False
+    link = max(spans, key=lambda span: span.end - span.start)
+    # A whole linked sentence with more to follow is a round-up in the page's own words.
+    if link.end - link.start > 50 and ". " in passage.text[link.end - 1 : link.end + 2]:
+        return False
     if passage.is_mostly_links:
         return True
-    link = max(spans, key=lambda span: span.end - span.start)
     if passage.kind is BlockKind.ROW:
         # A row of figures is data, even if the country that it is about is a link.
         title = passage.text[link.start : link.end]
@@ -65,4 +71,4 @@ def _is_entry(passage: Passage) -> bool:
     in_sentence = before[-1:].islower() or after[:1].islower() or after.startswith(("'", "’"))
     if passage.kind is BlockKind.PARAGRAPH and after.startswith(",") and after.endswith("."):
         return False
-    return len(before) <= MAX_LEAD_IN_CHARS and not in_sentence
+    return len(before) <= MAX_LEAD_IN_CHARS and not (in_sentence and passage.text.endswith(tuple('.;:,!?”"')))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from lxml.etree import Element, SubElement, _Element
-from trafilatura.xml import xmltotxt
 
 from crawler.extract.passages import CELL_SEPARATOR, Passage
+from crawler.extract.trafilatura_api import xmltotxt
 from crawler.model import BlockKind
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.extract.dates import date_at_start
+from crawler.extract.dates import date_alone, date_at_start
 from crawler.extract.legal import is_legal
 from crawler.extract.passages import Passage, tidy
 
@@ -135,11 +135,11 @@ def published_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
         if label := _PUBLISHED.search(f"{passage.text} "):
             shown = passage.text[label.end() :] or (following.text if following else "")
             stated += [declared.times.get(shown), shown]
-    for passage in opening[:4]:
-        if not passage.level and len(passage.text) < 100 and not passage.text.endswith("."):
-            # A time that stands alone under the title, or beside a byline, is the dateline.
+    for passage in _beside_title(passages):
+        if len(passage.text) < 100:
+            # A date that stands alone under the title, or beside a byline, is the dateline.
             parts = re.split(r" [|·•–—] ", passage.text)
-            stated += [declared.times.get(part) for part in parts]
+            stated += [declared.times.get(part) or date_alone(part) for part in parts]
     masthead = [cell for row in takewhile(lambda p: p.cells, passages[:2]) for cell in row.text.split(" | ")]
     if masthead and is_legal(passages):
         # An official journal heads each act with the date of its issue.
@@ -147,8 +147,19 @@ def published_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
     return _first(date_at_start(text) for text in stated if text)
 
 
+def _title_position(passages: Sequence[Passage]) -> int:
+    first_heading = next((i for i, passage in enumerate(passages[:3]) if passage.level), 0)
+    return next((i for i, passage in enumerate(passages) if passage.level == 1), first_heading)
+
+
+def _beside_title(passages: Sequence[Passage]) -> list[Passage]:
+    """The lines under the title, up to the first sentence, section, table or label such as "Deadline:"."""
+    following = passages[_title_position(passages) + 1 :][:3]
+    return list(takewhile(lambda p: not (p.level or p.cells or p.text.endswith((".", ":"))), following))
+
+
 def _opening(passages: Sequence[Passage]) -> list[Passage]:
-    start = next((i for i, passage in enumerate(passages) if passage.level == 1), 0)
+    start = _title_position(passages)
     near = passages[max(0, start - 1) : start + OPENING_PASSAGES]
     return [passage for passage in near if len(passage.text) < 160 and not passage.is_mostly_links]
 

@@ -40,6 +40,11 @@ class Passage:
     bold: bool = False
 
     @property
+    def has_content(self) -> bool:
+        """False for a picture, or for an ornament such as a row of stars."""
+        return bool(self.text) and (self.kind is not BlockKind.PARAGRAPH or any(map(str.isalnum, self.text)))
+
+    @property
     def linked_chars(self) -> int:
         return sum(span.end - span.start for span in self.links)
 

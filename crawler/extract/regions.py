@@ -14,15 +14,17 @@ MAX_MENU_WORDS = 3
 _MENU_ROLES = ("navigation", "banner", "contentinfo", "menu", "menubar", "search", "toolbar", "tablist")
 _MENU_NAME = re.compile(
     r"\b((top|main|sub|site|side|global)?(nav|navbar|navigation|menu)|breadcrumbs?|(site|page)?footer|masthead"
-    r"|(site|global) header|topbar|toolbar|skip ?links?|share|sharing|social (links|icons|media|buttons))\b"
+    r"|(site|global) header|topbar|toolbar|skip ?links?|share|sharing|social (links|icons|buttons))\b"
 )
 _ASIDE_NAME = re.compile(
     r"\b(\w*sidebar|related|recommended|promo|newsletter|advert\w*|ads?|sponsored|trending|popular"
-    r"|most read|pagination|pager|tags|author (bio|box|info)|feedback)\b"
+    r"|most read|pagination|pager|tags|author (bio|box|info)|feedback|widget area)\b"
 )
+_SMALL_PRINT_NAME = re.compile(r"^bottom\b|\b(site info|colophon|copyright|small print)\b")
 _COMMENTS_NAME = re.compile(r"\b(comments|comment ?list|disqus)\b")
 _STATE_NAME = re.compile(r"(has|with|no|is|tag|category|topic|module)[-_]|.*[-_](with|has|no)[-_]|.*\.")
 _FOLDED_NAME = re.compile(r"tab ?pane|accordion|collaps|\bpanel\b")
+_COPYRIGHT = re.compile(r"©|copyright (©|\(c\)|\d{4})", re.IGNORECASE)
 _COOKIE_NOTICE = re.compile(
     r"(^|[.!] )(we|(this|our) (web ?)?site) (also )?uses? (\w+ ){0,2}cookies", re.IGNORECASE
 )
@@ -51,7 +53,7 @@ def regions_of(outline: Outline) -> list[Region]:
         inherited[box] = region
     about_cookies = title is not None and "cookie" in passages[title].text.lower()
     for i, passage in enumerate(passages):
-        if not about_cookies and len(passage.text) < 400 and _COOKIE_NOTICE.search(passage.text):
+        if (not about_cookies and len(passage.text) < 400 and _COOKIE_NOTICE.search(passage.text)) or (i >= len(passages) - 3 and i > 0 and _COPYRIGHT.match(passage.text) and len(passage.text) < 200):
             regions[i] = Region.MENU
     _mark_unnamed_menus(outline, regions, landmark, title)
     if landmark:
@@ -97,12 +99,15 @@ def _declared(box: Box, in_content: bool) -> Region | None:
 def _hinted(box: Box, prose: list[int], title: int | None) -> Region | None:
     if not box.attributes or _holds(box, title):
         return None
-    names = _names(box)
+    names, last = _names(box), len(prose) - 1
     if _COMMENTS_NAME.search(names) and prose[box.start] and box.tag != "section":
         return Region.ASIDE
-    if prose[box.end] - prose[box.start] > prose[-1] / 2 > 200:
+    ends_page = "footer" in names and prose[box.start] > 200
+    if prose[box.end] - prose[box.start] > prose[-1] / 2 > 200 and not ends_page:
         return None
     if is_hidden(box.attributes) and not _FOLDED_NAME.search(f"{names} {box.attributes.get('role')}"):
+        return Region.MENU
+    if _SMALL_PRINT_NAME.search(names) and box.parent and box.parent.start < box.start and box.end == last:
         return Region.MENU
     if _MENU_NAME.search(names) or (names.strip() == "header" and not prose[box.start] and title is not None):
         return Region.MENU

@@ -31,7 +31,9 @@ def _is_point(row: list[LexborNode]) -> bool:
 
 
 def _holds_a_page(cell: LexborNode) -> bool:
-    return bool(cell.css_first("h1, h2, pre, nav")) or len(cell.css("p, br, li")) > MAX_BLOCKS_IN_CELL
+    if cell.css_first("h1, h2, pre, nav") or len(cell.css("p > a[href]:first-child")) > 2:
+        return True
+    return len(cell.css("p, br, li")) > MAX_BLOCKS_IN_CELL
 
 
 def _in_line(rows: list[list[LexborNode]]) -> list[Row]:

@@ -1,5 +1,7 @@
 """Reads an HTML response: its main text, its links and what it says about itself."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler import urls
@@ -18,24 +20,28 @@ from crawler.extract.passages import lay_out
 from crawler.extract.regions import regions_of
 from crawler.model import BlockKind, Capture, Miss, Outcome, Page, Region
 
+_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)\b([^<>]*)/>")
+
 
 def read_webpage(capture: Capture) -> Page | Miss:
     content_type = "text/html; charset=utf-8" if capture.rendered else capture.content_type
-    tree = LexborHTMLParser(decode(capture.body, content_type))
+    html = decode(capture.body, content_type)
+    # XHTML may write `<title/>`, which an HTML parser takes for an opening that swallows the page.
+    tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html) if "xml" in content_type else html)
     declared = metadata.declared_in(tree)
     remove_clutter(tree, scripts_ran=capture.rendered)
     if tree.body is None:
         return Miss(capture.url, Outcome.UNREADABLE, "The page is a set of frames, with no text of its own.")
     outline = outline_of(tree.body, capture.final_url, _base_of(tree, capture.final_url))
     regions = regions_of(outline)
-    written = [i for i, passage in enumerate(outline.passages) if any(map(str.isalnum, passage.text))]
+    written = [i for i, passage in enumerate(outline.passages) if passage.has_content]
     visible = [i for i in written if regions[i] is Region.MAIN]
     shown = [outline.passages[i] for i in visible or written]
     if says_not_found(declared.title, shown):
         return Miss(
             capture.url, Outcome.NOT_FOUND, "The site answered with a page that says it was not found."
         )
-    if not outline.passages:
+    if not written and not any(passage.links for passage in outline.passages):
         return Miss(capture.url, Outcome.UNREADABLE, "The page has no text and no links.")
 
     listing = not shown or (is_listing(shown) and not is_legal(shown))
