@@ -7,9 +7,9 @@ nothing is rewritten, and what trafilatura leaves out of a document's middle can
 import re
 from collections.abc import Sequence
 
-from crawler.extract.dom import Box, Outline
 from crawler.extract.legal import is_legal
 from crawler.extract.listing import entries_and_teasers
+from crawler.extract.outline import Box, Outline
 from crawler.extract.passages import Passage
 from crawler.extract.regions import main_box
 from crawler.extract.trafilatura_api import Document, bare_extraction
@@ -30,7 +30,10 @@ def main_text(html: str, outline: Outline, visible: Sequence[int]) -> list[int]:
     """Those of the `visible` passages (the page less its menus and asides) that are its main text."""
     passages = outline.passages
     size = sum(len(passages[i].text) for i in visible)
-    if not MIN_ARTICLE_CHARS < size < MAX_ARTICLE_CHARS or _is_document(outline, visible):
+    if not MIN_ARTICLE_CHARS < size < MAX_ARTICLE_CHARS or is_document(outline, visible):
+        return list(visible)
+    # Documentation tools wrap exactly the text in one plain section.
+    if any(_is_section(box) and box.start <= visible[0] and visible[-1] < box.end for box in outline.boxes):
         return list(visible)
     chosen = _chosen_by_trafilatura(html, passages, visible)
     prose = {i: len(passages[i].text) for i in visible if _is_prose(passages[i])}
@@ -42,7 +45,7 @@ def main_text(html: str, outline: Outline, visible: Sequence[int]) -> list[int]:
     return _mended(outline, visible, chosen, body)
 
 
-def _is_document(outline: Outline, visible: Sequence[int]) -> bool:
+def is_document(outline: Outline, visible: Sequence[int]) -> bool:
     """An act or a reference manual, whose every line counts."""
     terms = sum(outline.owners[i].tag == "dt" and "id" in outline.owners[i].attributes for i in visible)
     return terms >= 2 or is_legal([outline.passages[i] for i in visible])
@@ -91,7 +94,7 @@ def _mended(outline: Outline, visible: Sequence[int], chosen: list[int], body: l
     def belongs(i: int) -> bool:
         passage, owner = passages[i], owners[i]
         inside, between = frame.start <= i < frame.end, body[0] - 1 <= i < body[-1]
-        if i == title or (inside and is_contents):
+        if i == title or (inside and is_contents) or _is_footnote(owner):
             return True
         if _is_caption(owner) or _is_bare_link(passage):
             return False
@@ -120,6 +123,11 @@ def _is_section(box: Box) -> bool:
 def _is_bare_link(passage: Passage) -> bool:
     """Such as the headline of another story, set between two paragraphs of this one."""
     return passage.kind is not BlockKind.ROW and passage.linked_chars >= 0.95 * len(passage.text)
+
+
+def _is_footnote(box: Box) -> bool:
+    holders = (box, box.parent or box, (box.parent or box).parent or box)
+    return any(re.search(r"(foot|end)note", holder.attributes.get("class") or "") for holder in holders)
 
 
 def _is_caption(box: Box) -> bool:

@@ -1,4 +1,4 @@
-"""Reads a parsed page as a person would: all its passages in order, and the boxes that hold them."""
+"""Reads a parsed page into an outline, parting and joining its words as a browser shows them."""
 
 import re
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler import urls
 from crawler.extract.legal import BULLET, NUMBER, with_headings
+from crawler.extract.outline import Box, Outline, is_hidden
 from crawler.extract.passages import CELL_SEPARATOR, Passage, Span, printable, single_spaced, tidy
 from crawler.extract.tables import Row, data_rows
 from crawler.model import BlockKind
@@ -22,38 +23,8 @@ _BLOCK_TAG = re.compile(
     "|footer|form|h[1-6r]|header|hgroup|legend|li|main|menu|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
 _LABEL_TAGS = ("a", "span", "time", "label", "small")
-_HIDDEN_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden")
-_HIDDEN_CLASS = re.compile(r"sr-only|visually-?hidden|screen-reader|(^| )(hidden|d-none)$", re.IGNORECASE)
 _HEADING_CLASS = re.compile(r"heading-?([1-6])\b", re.IGNORECASE)
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-
-
-@dataclass(slots=True, eq=False)
-class Box:
-    """A block element, which holds `passages[start:end]`."""
-
-    tag: str
-    attributes: dict[str, str | None]
-    parent: "Box | None"
-    start: int = 0
-    end: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Outline:
-    passages: list[Passage]
-    """A passage has no text if it holds only linked pictures."""
-    owners: list[Box]
-    """The innermost box of each passage."""
-    boxes: list[Box]
-    """Outer before inner, the body first."""
-
-    def box_around(self, first: int, last: int) -> Box:
-        """The smallest box that holds these passages and is more than the wrapper of one."""
-        box = self.owners[first]
-        while box.parent and (box.start > first or box.end <= last or box.end - box.start < 2):
-            box = box.parent
-        return box
 
 
 class _Place(NamedTuple):
@@ -95,14 +66,6 @@ class _Draft:
 
     def is_bullet(self) -> bool:
         return 0 < self.length < 3 and bool(BULLET.fullmatch("".join(self.parts).strip()))
-
-
-def is_hidden(attributes: dict[str, str | None]) -> bool:
-    return (
-        attributes.get("hidden", "until-found") != "until-found"
-        or bool(_HIDDEN_STYLE.search(attributes.get("style") or ""))
-        or bool(_HIDDEN_CLASS.search(attributes.get("class") or ""))
-    )
 
 
 def outline_of(body: LexborNode, url: str, base: str) -> Outline:
@@ -293,7 +256,8 @@ class _Walk:
     def _end_block(self, box: Box | None) -> None:
         draft = self.draft
         waits = box is not None and box.tag not in ("body", "li", "ul", "ol", "table") and not draft.cells
-        if waits and not draft.links and (draft.is_number() or draft.is_bullet()):
+        in_code = draft.place is not None and draft.place.kind is BlockKind.CODE
+        if waits and not in_code and not draft.links and (draft.is_number() or draft.is_bullet()):
             # A point's number stands in a cell or box of its own, and belongs to the text that follows.
             draft.space()
             draft.numbered, draft.place, draft.breaks = True, None, 0

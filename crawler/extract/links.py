@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from crawler import urls
-from crawler.extract.dom import Outline
+from crawler.extract.outline import Outline
 from crawler.extract.passages import Span
 from crawler.model import Link, Region
 

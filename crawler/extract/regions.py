@@ -3,11 +3,12 @@
 import re
 from itertools import accumulate, groupby
 
-from crawler.extract.dom import Box, Outline, is_hidden
+from crawler.extract.outline import Box, Outline, is_hidden
 from crawler.extract.passages import Passage
 from crawler.model import BlockKind, Region
 
 MIN_PROSE_CHARS = 60
+MAX_NOTICE_CHARS = 400
 MAX_MENU_WORDS = 3
 """The mean length of a menu's entries. Titles of documents run longer."""
 
@@ -53,7 +54,9 @@ def regions_of(outline: Outline) -> list[Region]:
         inherited[box] = region
     about_cookies = title is not None and "cookie" in passages[title].text.lower()
     for i, passage in enumerate(passages):
-        if (not about_cookies and len(passage.text) < 400 and _COOKIE_NOTICE.search(passage.text)) or (i >= len(passages) - 3 and i > 0 and _COPYRIGHT.match(passage.text) and len(passage.text) < 200):
+        notice = not about_cookies and _COOKIE_NOTICE.search(passage.text)
+        small_print = i >= max(1, len(passages) - 3) and _COPYRIGHT.match(passage.text)
+        if len(passage.text) < MAX_NOTICE_CHARS and (notice or small_print):
             regions[i] = Region.MENU
     _mark_unnamed_menus(outline, regions, landmark, title)
     if landmark:

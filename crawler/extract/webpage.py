@@ -7,11 +7,10 @@ from selectolax.lexbor import LexborHTMLParser
 from crawler import urls
 from crawler.extract import metadata
 from crawler.extract.access import says_not_found
-from crawler.extract.article import main_text
+from crawler.extract.article import is_document, main_text
 from crawler.extract.clutter import remove_clutter
 from crawler.extract.dom import outline_of
 from crawler.extract.language import language_of
-from crawler.extract.legal import is_legal
 from crawler.extract.links import links_of
 from crawler.extract.listing import is_listing
 from crawler.extract.markdown import markdown_of
@@ -44,7 +43,7 @@ def read_webpage(capture: Capture) -> Page | Miss:
     if not written and not any(passage.links for passage in outline.passages):
         return Miss(capture.url, Outcome.UNREADABLE, "The page has no text and no links.")
 
-    listing = not shown or (is_listing(shown) and not is_legal(shown))
+    listing = not shown or (is_listing(shown) and not is_document(outline, visible))
     kept = (visible or written) if listing or not visible else main_text(tree.html or "", outline, visible)
     if not listing:
         # Bare links in the article's own box are its references, though they are not its text.

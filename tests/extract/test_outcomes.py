@@ -108,3 +108,7 @@ def test_any_tag_soup_gives_a_miss_or_clean_blocks_that_make_up_the_text(soup):
         assert text
         assert block.kind is BlockKind.CODE or text == " ".join(text.split())
         assert not any(unicodedata.category(c) in ("Cc", "Cs") for c in text if c not in "\n\t")
+
+
+def test_code_that_looks_like_a_point_number_stays_code():
+    assert read("<pre>\x0c(a)</pre><p>Text.</p>").text == "(a)\n\nText."

@@ -122,3 +122,8 @@ def test_small_print_is_not_the_text_of_a_short_page(footer):
 
 def test_self_closed_xhtml_tags_do_not_swallow_the_page():
     assert read("<p>Read.</p>", '<script src="a.js"/>', content_type="application/xhtml+xml").text == "Read."
+
+
+def test_footnotes_are_text():
+    note = "The figure leaves out the households that have wells of their own."
+    assert note in read(f"<main>{ARTICLE}<aside class=footnote><p>{note}</p></aside></main>").text
