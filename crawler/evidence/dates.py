@@ -19,7 +19,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: n for names in _MONTH_NAMES for n, name in enumerate(names.split(), 1)} | {"Sept": 9}
 _MONTHS |= {name.upper(): n for name, n in _MONTHS.items()}
-# English is written both ways, and so is left out.
+# Of dates with dots or hyphens. Slashes are written both ways, and so is English.
 _DAY_FIRST = frozenset({"de", "fr", "nl", "es", "it", "pt", "pl", "ru"})
 _YEAR_BEFORE_ERA = {"令和": 2018, "平成": 1988, "昭和": 1925}
 
@@ -37,8 +37,10 @@ _DATE = regex.compile(
     rf"|{_MONTH}\s(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
     rf"|{_YEAR}[-/](?P<month>[01]\d)[-/](?P<day>[0-3]\d)"
     rf"|(?P<one>[0-3]?\d)(?P<mark>[./-])(?P<two>[0-3]?\d)(?P=mark){_YEAR}"
-    r"|(?<=\b(?i:in|since|by|until|from|during|jahre?|seit|bis|ab|en|depuis|dès|sinds|vanaf|tot|nel|em)\s)"
-    rf"{_YEAR}(?![-–/]\d)"
+    r"|(?<=\b(?i:in|since|until|during|jahre?|seit|bis|ab|en|depuis|dès|sinds|vanaf|tot|nel|em)\s)"
+    rf"{_YEAR}(?![-–/]\d|\s?[%€])"
+    # "By 2000" is a year, unless something is being counted: "by 2000 tonnes".
+    rf"|(?<=\b(?i:by|from)\s){_YEAR}(?![-–/]\d|\s?[%€]|\s(?:[a-z]{{3,}}s|people|per)\b)"
     r")(?![\dA-Za-z]|[.,/]\d)"
     r"|(?<!\d)(?:(?P<year>\d{4})|(?P<era>令和|平成|昭和)(?P<reign>\d\d?|元))年(?!間)度?"
     r"(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?)?"
@@ -89,7 +91,7 @@ def _read(match: regex.Match[str], before: str, code: str) -> Date | None:
     certain = True
     if match["one"]:
         day, month = int(match["one"]), int(match["two"])
-        certain = day == month or max(day, month) > 12 or code in _DAY_FIRST
+        certain = day == month or max(day, month) > 12 or (code in _DAY_FIRST and match["mark"] != "/")
         if month > 12:
             day, month = month, day
     try:

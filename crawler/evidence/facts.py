@@ -21,6 +21,7 @@ MIN_BEARING = 0.25
 MIN_SHARE_OF_BEST = 0.45
 IMPLIED = 0.55
 NEARBY = 0.3
+SHORT_PAGE_PARAGRAPHS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +48,13 @@ class _Candidate:
     heading: str | None
     terms: frozenset[str]
     matched: frozenset[str]
+    own: Mapping[str, float]
+    """A credit up to 1 for each term of the question that the statement has."""
     credit: Mapping[str, float]
-    """For each term of the question: 1 if the statement has it, and less if only its surroundings do."""
+    """The same, with part credit for the terms that only its surroundings have."""
+    in_heading: Mapping[str, float]
+    opens_paragraph: bool
+    two_sentences: bool
 
 
 def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]:
@@ -56,23 +62,27 @@ def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]
     codes = {n: language_code(page.language) for n, page in pages.items()}
     questions = {code: Question(wordings, code) for code in codes.values()}
     candidates = {n: list(_candidates(n, page, questions[codes[n]])) for n, page in pages.items()}
-    bearings: dict[_Candidate, float] = {}
-    coverages: dict[_Candidate, float] = {}
-    for code, question in questions.items():
-        alike = [candidate for n in pages if codes[n] == code for candidate in candidates[n]]
-        weights = question.weights([candidate.matched for candidate in alike])
-        bearings |= {candidate: question.coverage(candidate.credit, weights) for candidate in alike}
-        coverages |= {c: question.coverage(dict.fromkeys(c.matched, 1.0), weights) for c in alike}
+    weights = {
+        code: question.weights([c.matched for n in pages if codes[n] == code for c in candidates[n]])
+        for code, question in questions.items()
+    }
+
+    def coverage(candidate: _Candidate, credit: Mapping[str, float]) -> float:
+        code = codes[candidate.source]
+        return questions[code].coverage(credit, weights[code])
+
+    bearings = {c: coverage(c, c.credit) for own in candidates.values() for c in own}
     floor = max(MIN_BEARING, MIN_SHARE_OF_BEST * max(bearings.values(), default=0))
+    bearings = {c: b * (1 + 0.3 * coverage(c, c.in_heading)) for c, b in bearings.items() if b >= floor}
     kept: list[_Candidate] = []
     for own in candidates.values():
-        kept += sorted((c for c in own if bearings[c] >= floor), key=lambda c: -bearings[c])[
-            :MAX_FACTS_PER_PAGE
-        ]
+        kept += sorted((c for c in own if c in bearings), key=lambda c: -bearings[c])[:MAX_FACTS_PER_PAGE]
     typical = _typicality(kept)
-    facts = [_fact(c, pages[c.source], coverages[c], bearings[c] * (0.6 + 0.4 * typical[c])) for c in kept]
+    facts = [
+        _fact(c, pages[c.source], coverage(c, c.own), bearings[c] * (0.6 + 0.4 * typical[c])) for c in kept
+    ]
     # With no word of the question in it, a statement needs a figure or a date to earn its place.
-    return sorted((f for f in facts if f.matched or f.quantities or f.dates), key=lambda fact: -fact.score)
+    return sorted((f for f in facts if f.coverage or f.quantities or f.dates), key=lambda fact: -fact.score)
 
 
 def _candidates(n: int, page: Page, question: Question) -> Iterator[_Candidate]:
@@ -84,19 +94,32 @@ def _candidates(n: int, page: Page, question: Question) -> Iterator[_Candidate]:
     sections: defaultdict[str | None, list[frozenset[str]]] = defaultdict(list)
     for (paragraph, _), matched in zip(read, in_paragraphs, strict=True):
         sections[paragraph.heading].append(matched)
+    in_headings = {heading: question.matched(terms(heading or "", page.language)) for heading in sections}
     of_page = _implied(in_paragraphs, question.matched(terms(page.title, page.language)))
-    of_section = {
-        heading: _implied(matches, question.matched(terms(heading or "", page.language)))
-        for heading, matches in sections.items()
-    }
-    for (paragraph, own), in_paragraph in zip(read, in_paragraphs, strict=True):
-        around = (of_page, of_section[paragraph.heading], dict.fromkeys(in_paragraph, NEARBY))
-        nearby = {term: max(credit.get(term, 0) for credit in around) for each in around for term in each}
-        for evidence, its in zip(paragraph.statements, own, strict=True):
-            matched = question.matched(its)
-            yield _Candidate(
-                n, evidence, paragraph.heading, its, matched, nearby | dict.fromkeys(matched, 1.0)
-            )
+    of_section = {heading: _implied(matches, in_headings[heading]) for heading, matches in sections.items()}
+    for (paragraph, all_terms), in_paragraph in zip(read, in_paragraphs, strict=True):
+        around = _highest(of_page, of_section[paragraph.heading], dict.fromkeys(in_paragraph, NEARBY))
+        first_ends = {evidence.start: evidence.end for evidence in reversed(paragraph.statements)}
+        for evidence, its in zip(paragraph.statements, all_terms, strict=True):
+            own = question.credit(its)
+            # A long document has many subjects, so there the surroundings alone prove nothing.
+            if own or len(read) <= SHORT_PAGE_PARAGRAPHS:
+                yield _Candidate(
+                    source=n,
+                    evidence=evidence,
+                    heading=paragraph.heading,
+                    terms=its,
+                    matched=question.matched(its),
+                    own=own,
+                    credit=_highest(around, own),
+                    in_heading=dict.fromkeys(in_headings[paragraph.heading] if evidence.locator else (), 1.0),
+                    opens_paragraph=evidence.start == paragraph.statements[0].start,
+                    two_sentences=first_ends[evidence.start] < evidence.end,
+                )
+
+
+def _highest(*credits: Mapping[str, float]) -> dict[str, float]:
+    return {term: max(credit.get(term, 0) for credit in credits) for each in credits for term in each}
 
 
 def _implied(in_paragraphs: Sequence[frozenset[str]], in_heading: frozenset[str]) -> dict[str, float]:
@@ -123,16 +146,19 @@ def _fact(candidate: _Candidate, page: Page, coverage: float, bearing: float) ->
     quote, code = candidate.evidence.quote, language_code(page.language)
     quantities = tuple(find_quantities(quote, page.language))
     dates = tuple(date for date in find_dates(quote, page.language) if not date.names_an_act)
-    score = bearing * worth(quote, code, quantities, dates)
+    # In mid-paragraph, a sentence that hardly names the subject usually counts on the one before.
+    in_passing = coverage < 0.3 and not candidate.opens_paragraph
+    # A second sentence must add enough to be worth its room.
+    bearing *= (0.8 if in_passing else 1) * (0.9 if candidate.two_sentences else 1)
     return Fact(
-        candidate.source,
-        candidate.evidence,
-        code,
-        candidate.heading,
-        candidate.terms,
-        candidate.matched,
-        coverage,
-        score,
-        quantities,
-        dates,
+        source=candidate.source,
+        evidence=candidate.evidence,
+        language=code,
+        heading=candidate.heading,
+        terms=candidate.terms,
+        matched=candidate.matched,
+        coverage=coverage,
+        score=bearing * worth(quote, code, quantities, dates),
+        quantities=quantities,
+        dates=dates,
     )

@@ -38,11 +38,15 @@ _UNITS = {name: unit for unit, names in _UNIT_NAMES.items() for name in names.sp
 _SYMBOLS = r"[kMGT]Wh?|[KMGT]i?B|[kcm]?m[²³]?|km/h|mph|[kmµμ]?g(?:/m[³3])?|[MG]t|ha|ms|°[CF]|ppm|dB"
 
 _NUMBER = r"\d{1,3}(?:[ \u00a0\u202f\u2009']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,．，]\d+)*"
-_RANGE = r"(?:[-–〜]| (?:to|bis|à|tot) |(?<=\b(?i:between|zwischen|entre|tussen) \S+) (?:and|und|et|en) )"
+_RANGE = (
+    rf"\b(?i:between|zwischen|entre|tussen) (?P<low>{_NUMBER}) (?:and|und|et|en) "
+    rf"|\b(?i:from|von|van) (?P<low>{_NUMBER}) (?:to|auf|bis|naar|tot) "
+    rf"|(?P<low>{_NUMBER})(?:[-–〜]| (?:to|bis|à|tot) )"
+)
 _QUANTITY = regex.compile(
     r"(?<![\p{Latin}\d_/#^=]|[\p{Latin}\d][-.,:(])"
     r"(?:(?P<currency>US\$|[€$£]|EUR|USD|GBP|CHF|JPY)\s?)?"
-    rf"(?P<minus>[-−]|minus )?(?:(?<!\b(?i:from|von|de|van) )(?P<low>{_NUMBER}){_RANGE}(?=\d))?"
+    rf"(?P<minus>[-−]|minus )?(?:(?:{_RANGE})(?=\d))?"
     rf"(?>(?P<han>(?:(?:{_NUMBER})[千万億亿兆]+)+(?:{_NUMBER})?)|(?P<number>{_NUMBER}))"
     r"(?:\s?(?P<power>(?i:\L<powers>))(?!\p{L})|(?(currency)(?P<letter>[mMkB])\b|(*FAIL)))?"
     rf"(?:\s?(?P<unit>\L<units>|{_SYMBOLS})(?!\p{{Latin}}))?"

@@ -13,7 +13,7 @@ from crawler.text.stopwords import STOP_WORDS
 MAX_WORDS = 3
 
 _BEFORE_NOUNS = {
-    "en": "the a an of on for in its their with by from about and",
+    "en": "the a an of on for in its their with by from about",
     "de": "der die das den dem des ein eine einer eines einen von für im zum zur mit",
     "fr": "le la les l un une des du de d au aux sur",
     "nl": "de het een van voor met op",
@@ -32,9 +32,10 @@ _NO_SUBJECT = {
     "de": """alle allen andere anderen artikel absatz dieser diese dieses diesem diesen gemäß ihre ihrer jahr
         jahre jahren mehr millionen milliarden noch nur prozent seit sowie soll sollen sollte sollten unter
         zwischen""",
-    "fr": "ainsi an année ans article autres comme depuis doit entre millions milliards moins peut plus tous tout",
-    "nl": """alle andere artikel bedoelde dergelijke geval hebben hun indien jaar kan kunnen lid meer miljoen
-        moet moeten onder ook overeenkomstig procent tegen tussen zoals zonder""",
+    "fr": """ainsi an année ans article autres comme depuis doit entre millions milliards moins peut plus tous
+        tout""",
+    "nl": """alle andere artikel bedoelde dergelijke geval gebruik handel hebben hun indien jaar kan kunnen
+        lid meer miljoen moet moeten onder ook overeenkomstig procent tegen tussen zoals zonder""",
 }
 _TOKEN = regex.compile(r"(?<=\b[dlDL])['’]|\p{L}[\p{L}\p{M}\d]*(?:[-_.]\p{L}[\p{L}\p{M}\d]*)*|\S")
 _UNSPACED_NOUN = regex.compile(r"(?<![\d\p{Han}])[\p{Han}\p{Katakana}ー]{2,12}(?=[はがをのにでとも、])")
@@ -55,7 +56,9 @@ def noun_phrases(text: str, language: str) -> Iterator[str]:
         if len(token) > 1 and token.lower() not in breaks and token.lower() not in openers:
             run.append(token)
             continue
-        if opened and 0 < len(run) <= MAX_WORDS and token not in "'’" and _ends_in_noun(run[-1], language):
+        # Before "and", a phrase may be cut short: "the [data centre water] and power returns".
+        whole = token not in "'’" and not (token in ("and", "or") and len(run) > 1)
+        if opened and whole and 0 < len(run) <= MAX_WORDS and _ends_in_noun(run[-1], language):
             yield " ".join(run)
         # An article still opens the phrase in "the average [water use]".
         opened = token.lower() in openers or (opened and not run and token.lower() in vague)

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from crawler.text.tokens import query_terms, terms
 
 _COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 _MIN_PART_CHARS = 5
+_MAX_ENDING_CHARS = 2
+_HINT = 0.4
 # Words that frame a question, and that its answers seldom use.
 _FRAMING = {
     "en": "affect apply decide done effect explain happen impact latest mean say work",
@@ -28,6 +30,12 @@ class Question:
     def matched(self, found: Iterable[str]) -> frozenset[str]:
         """The question's terms that occur among those `found`."""
         return frozenset().union(*map(self._answered_by, found))
+
+    def credit(self, found: Collection[str]) -> dict[str, float]:
+        """1 for each matched term; less for one that only qualifies a compound, as in "Wasserpreis"."""
+        parts = [asked for asked in self._terms if self._compounds and len(asked) >= _MIN_PART_CHARS]
+        hints = [asked for asked in parts if any(asked in term for term in found)]
+        return dict.fromkeys(hints, _HINT) | dict.fromkeys(self.matched(found), 1.0)
 
     def weights(self, passages: Sequence[frozenset[str]]) -> dict[str, float]:
         """A weight for each term, given the terms that each passage matched. Rare terms weigh more."""
@@ -60,4 +68,7 @@ class Question:
         if asked == term or len(asked) < _MIN_PART_CHARS - self._compounds or not asked.isalpha():
             return asked == term
         # Stemmers part "regulate" from "regulatory", and "Wasser" from "Kühlwasser".
-        return asked in term if self._compounds else term.startswith(asked)
+        if not self._compounds:
+            return term.startswith(asked)
+        stem = asked.removesuffix("e") if len(asked) >= _MIN_PART_CHARS else asked
+        return stem in term[-len(stem) - _MAX_ENDING_CHARS :]

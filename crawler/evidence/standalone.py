@@ -24,13 +24,16 @@ _FURNITURE = regex.compile(
     r"|available (?:in full )?here|getty images|alle rechte vorbehalten|verwende[nt] cookies"
     r"|weitere informationen|klicken sie|unseren newsletter|tous droits réservés|utilis\w+ des cookies"
     r"|en savoir plus|cliquez|abonnez-vous|alle rechten voorbehouden|gebruik\w* cookies|lees (?:meer|ook)"
-    r"|klik hier|meer informatie)\b|©|無断転載|クリック|詳しくは|お問い合わせ"
-    r"|^(?:see|please|read|find out|learn|download|visit|let['’]s|siehe|voir|zie|having regard|gezien"
-    r"|gestützt auf|vu|done at|gedaan te|geschehen zu|fait à|(?:new|changed|deprecated) (?:in"
-    r"|since) version)\b|^\W?(?:figure|fig\.|table|chart|photo|image|picture|source|credit|abbildung"
-    r"|tabelle|foto|bild|quelle|tableau|figuur|tabel|bron|図|表|写真|出典)\s?[\d.]*\s?[:：.–—]\s?\D"
-    r"|\b(?:the following|as follows|(?:shown|described|listed|see|table|example|chart|figure) (?:above"
-    r"|below))\b|\(contributed by|\bOJ [LC] \d|\bPB [LC] \d|\bABl\. [LC] \d|\bJO [LC] \d",
+    r"|klik hier|meer informatie)\b|binding in its entirety|verbindend in al haar"
+    r"|in allen ihren Teilen verbindlich|obligatoire dans tous ses|©|無断転載"
+    r"|クリック|詳しくは|お問い合わせ|^(?:see|please"
+    r"|read|find out|learn|download|visit|let['’]s|siehe|voir|zie|having regard|gezien|gestützt auf|vu"
+    r"|done at|gedaan te|geschehen zu|fait à|(?:new|changed|deprecated) (?:in|since) version)\b"
+    r"|^\W?(?:figure|fig\.|table|chart|photo|image|picture|source|credit|abbildung|tabelle|foto|bild|quelle"
+    r"|tableau|figuur|tabel|bron|図|表|写真|出典)"
+    r"\s?[\d.]*\s?[:：.–—]\s?\D|\b(?:the following|as follows|(?:shown"
+    r"|described|listed|see|table|example|chart|figure) (?:above|below))\b|\(contributed by|\bOJ [LC] \d"
+    r"|\bPB [LC] \d|\bABl\. [LC] \d|\bJO [LC] \d",
     regex.IGNORECASE,
 )
 
@@ -66,14 +69,15 @@ _ITSELF = (
 _POINTERS = {
     "en": r"this|these|such(?! as)|(?<=^(?:in|for|at|by|to|of|on|after|under|with) )(?:that|those)"
     r"|(?<=^(?:if|when|because|since|as|although|while|once|but|note that) )(?:it|they|he|she)|however"
-    r"|therefore",
+    r"|therefore|(?<=\b(?:ago|today|now|year|\d{4}),? )(?:it|they|he|she)|(?<=^\w+ing |\bof )(?:it|them)",
     "de": r"diese[mnrs]?|dies|solche[mnrs]?|jedoch|daher|zudem|außerdem",
     "fr": r"ces?|cet|cette|toutefois|cependant|donc",
     "nl": r"deze|dit|dergelijke?|(?<=^(?:in|voor|bij|op|om|met|na) )(?:dat|die)|echter|daarom|derhalve",
 }
 _LEANS = {
     code: regex.compile(
-        rf"^(?:{openers})(?:(?<=,)|(?![\w-])){_ITSELF}|^(?:[\w'’-]+,? ){{1,4}}(?:{_POINTERS[code]})\b{_ITSELF}",
+        rf"^(?:{openers})(?:(?<=,)|(?![\w-])){_ITSELF}"
+        rf"|^(?:[\w'’-]+,? ){{1,4}}(?:{_POINTERS[code]})\b{_ITSELF}",
         regex.IGNORECASE,
     )
     for code, openers in _OPENERS.items()

@@ -30,9 +30,8 @@ _LINE = regex.compile(r"[^\n]+")
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    """A run of prose, with what its statements are read against."""
+    """The statements of one paragraph, list item or table cell, and the heading that they stand under."""
 
-    text: str
     heading: str | None
     statements: tuple[Evidence, ...]
 
@@ -65,7 +64,7 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
         for start, end in _prose_spans(page.text, block):
             found = tuple(_statements(page, start, end, locator))
             if found := tuple(e for e in found if not continued or e.start > _trim(page.text, start, end)[0]):
-                yield Paragraph(page.text[start:end], heading, found)
+                yield Paragraph(heading, found)
 
 
 def _plain_blocks(text: str) -> list[Block]:

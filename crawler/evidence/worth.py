@@ -22,11 +22,11 @@ _CROSS_REFERENCE = regex.compile(
 )
 # Which company, which rules and which Tuesday is said elsewhere on the page.
 _UNNAMED = regex.compile(
-    r"^(?:The (?:company|firm|operator|appellant|study|authors?|paper|site|text|change|figures?|result"
-    r"|scheme|plan|group|method|function)\b|Das Unternehmen|L['’]entreprise|Het bedrijf|Returns? |Raises? )"
-    r"|\b(?:yesterday|tomorrow|(?:last|next) (?:week|month|year)|on (?:Mon|Tues|Wednes|Thurs|Fri|Satur"
-    r"|Sun)day)\b|^[^.]*\b(?:(?:this|these) (?!Regulation|Directive|Act)|the same\b|them\.|echter\b"
-    r"|dergelijke?\b|jedoch\b|toutefois\b|(?:van|met|in|op|voor) (?:die|dat) )"
+    r"^(?:The (?:company|firm|operator|appellant|resulting|study|authors?|paper|site|text|change|figures?"
+    r"|result|scheme|plan|group|method|function)\b|Das Unternehmen|L['’]entreprise|Het bedrijf|Returns? "
+    r"|Raises? )|\b(?:yesterday|tomorrow|(?:last|next) (?:week|month|year)|on (?:Mon|Tues|Wednes|Thurs|Fri"
+    r"|Satur|Sun)day)\b|^[^.]*\b(?:(?:this|these) (?!Regulation|Directive|Act)|the same\b|of it\b|them\."
+    r"|echter\b|dergelijke?\b|jedoch\b|toutefois\b|(?:van|met|in|op|voor) (?:die|dat) )"
     r"|^(?:\S+ ){1,3}(?:also|auch|ook|également)\b"
 )
 # A verb with no subject, as in a reference manual: "Reset the thread state."
@@ -41,7 +41,7 @@ _SIGNPOST = regex.compile(
     r"\b(?:sets? out|(?:is|are) (?:covered|described|discussed|explained|available|published) (?:by|in|on)"
     r"|can (?:see|read|be found)|(?:[Tt]his|[Oo]ur) (?:page|guide|section|chapter|release|report|paper"
     r"|document|evaluation|article)\b|(?:report|release|paper|guidance|file|notes?) on|for (?:details"
-    r"|more))\b"
+    r"|more)|should (?:first )?read|section (?:show|descri|expla|cover|list|outli)\w+)\b"
 )
 
 

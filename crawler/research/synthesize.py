@@ -71,7 +71,10 @@ def _events(facts: Sequence[Fact], room: int) -> dict[Fact, Date]:
     dated = [(fact, date) for fact in facts if (date := _event_date(fact))]
     by_date: dict[str, tuple[Fact, Date]] = {}
     for fact, date in sorted(dated, key=lambda event: not event[1].is_exact):
-        by_date.setdefault(date.iso or date.text, (fact, date))
+        key = date.iso or date.text
+        # "April 2023" beside "3 April 2023" is mostly the same event, less exactly.
+        if not (date.is_exact and any((other.iso or "").startswith(f"{key}-") for _, other in dated)):
+            by_date.setdefault(key, (fact, date))
     return dict(list(by_date.values())[:room])
 
 
@@ -80,18 +83,20 @@ def _event_date(fact: Fact) -> Date | None:
     if exact := [date for date in fact.dates if date.is_exact]:
         return exact[0]
     years = [date for date in fact.dates if date.year]
-    return years[0] if len(years) == 1 and not fact.quantities else None
+    only_number = len(years) == 1 and sum(map(str.isdigit, fact.evidence.quote)) == sum(
+        map(str.isdigit, years[0].text)
+    )
+    return years[0] if only_number else None
 
 
 def _figures(themes: Sequence[tuple[str | None, Sequence[Fact]]], room: int) -> list[Fact]:
-    """Facts with a few quantities, taken first from those that fit no theme, and never emptying a theme."""
+    """Facts with a few quantities, the strongest first, but never so many as to empty a theme."""
     spare = []
     for heading, members in themes:
         counted = [fact for fact in members if 0 < len(_values(fact)) <= MAX_VALUES_PER_FIGURE]
         kept = MIN_LEFT_IN_THEME if heading else 0
-        spare += [(heading is not None, fact) for fact in counted[: max(0, len(members) - kept)]]
-    taken = sorted(spare, key=lambda pair: (pair[0], -pair[1].score))[:room]
-    return sorted((fact for _, fact in taken), key=lambda fact: -fact.score)
+        spare += counted[: max(0, len(members) - kept)]
+    return sorted(spare, key=lambda fact: -fact.score)[:room]
 
 
 def _values(fact: Fact) -> tuple[str, ...]:

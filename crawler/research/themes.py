@@ -36,10 +36,12 @@ def group(facts: Sequence[Fact], background: Sequence[Fact]) -> list[tuple[str |
         if len(members := sorted(subject.members & left)) > 1:
             formed.append((subject, members))
             left -= subject.members
-    # What is left joins a theme whose words it has in another order, or stands under in its source.
+    # What is left joins a theme that it stands under in its source.
     for i in sorted(left):
-        near = facts[i].terms.union(terms(facts[i].heading or "", facts[i].language))
-        if homes := [members for subject, members in formed if subject.terms <= near]:
+        above = frozenset(
+            terms(facts[i].heading or "", facts[i].language) if facts[i].evidence.locator else ()
+        )
+        if homes := [members for subject, members in formed if subject.terms <= above]:
             min(homes, key=len).append(i)
             left.remove(i)
     groups: list[tuple[str | None, list[int]]] = [(_capitalised(s.heading), sorted(m)) for s, m in formed]
@@ -54,7 +56,7 @@ def _pick(subjects: list[_Subject], total: int) -> list[_Subject]:
 
     def merit(subject: _Subject) -> float:
         taken = len(subject.members & left)
-        return subject.quality * math.sqrt(min(taken, 6)) * (taken / len(subject.members)) ** 0.3
+        return subject.quality * math.sqrt(min(taken, 6)) * math.pow(taken / len(subject.members), 0.3)
 
     # What most facts mention is the subject of the whole report, and divides nothing.
     subjects = [subject for subject in subjects if len(subject.members) <= max(4, WIDE_SHARE * total)]

@@ -1,5 +1,7 @@
 """Where sentences start and end. Abbreviations, ordinals, brackets and quotations do not cut one in two."""
 
+from itertools import pairwise
+
 import regex
 import sentencex
 
@@ -10,14 +12,15 @@ _LEADS_ON = regex.compile(
     r"(?<![\p{L}\p{N}.])(?:"
     r"(?i:arts?|abs|nrs?|paras?|secs?|pp|blz|bijv|bzw|gem|vgl|ggf|inkl|sog|evtl|ca|cf|vs|resp|incl|approx|env"
     r"|prof|dr|mr|mrs|dhr|mevr|mme|ir|drs|lit|ziff|buchst|o\.a|d\.w\.z|i\.e|e\.g|t\.o\.v|m\.b\.t|i\.v\.m)"
-    r"|Ms|MM|Sen|Rep|Gov|St|Stat|Pub|Reg|Fed|ABl|BGBl|Stb|v|H\.R|\p{Lu}(?<!\b(?:Annex|Anhang|Title|Part) .)"
+    r"|Ms|MM|Sen|Rep|Gov|St|Stat|Pub|Reg|Fed|ABl|BGBl|Stb|v|H\.R|\p{Lu}"
     r")\.$"
 )
 _DOTTED_NAME = regex.compile(r"(?<=[\w)][.?!])[\p{Latin}\d_]")  # asyncio.Task, GOV.UK
 _ODD_SPACE = regex.compile(r"[^\S ]")
+_IDEOGRAPHIC_STOP = regex.compile(r"。(?=\d)")  # sentencex does not cut before a digit.
 _SHORT_WORD = regex.compile(r"(?<![\p{L}\p{N}])\p{L}{1,4}\.$")
 _BEFORE_NOUN = regex.compile(r"(?i:\b(?:am|im|vom|zum|zur|de[mnrs]|das|die|ab|bis|seit) \d{1,3}|Mio|Mrd)\.$")
-_CONTINUES = regex.compile(r"\p{Ll}+(?![\p{L}\p{N}_.(])|[,;:)\]€%]")
+_CONTINUES = regex.compile(r"\p{Ll}+(?![\p{L}\p{N}_(]|\.\w)|[,;:)\]€%]")
 _OPENERS, _CLOSERS = "(（「«", ")）」»"
 _MAX_BRACKET_CHARS = 400
 
@@ -28,17 +31,23 @@ def sentence_spans(text: str, language: str | None) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     # sentencex takes only a plain space as the gap between sentences. The length stays the same.
     text = _ODD_SPACE.sub(" ", text)
-    for boundary in sentencex.get_sentence_boundaries(code, text):
-        piece = text[boundary["start_index"] : boundary["end_index"]]
+    cuts = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries(code, text)}
+    cuts.update(stop.end() for stop in _IDEOGRAPHIC_STOP.finditer(text))
+    for first, last in pairwise(sorted({0, *cuts, len(text)})):
+        piece = text[first:last]
         if not piece.strip():
             continue
-        start = boundary["end_index"] - len(piece.lstrip())
-        end = boundary["start_index"] + len(piece.rstrip())
+        start = last - len(piece.lstrip())
+        end = first + len(piece.rstrip())
         inside_word = bool(_DOTTED_NAME.match(text, start))
-        if spans and (inside_word or _runs_on(text[spans[-1][0] : spans[-1][1]], text[start:end], code)):
+        if spans and (inside_word or _runs_on(_tail(text, *spans[-1]), text[start:end], code)):
             start = spans.pop()[0]
         spans.append((start, end))
     return spans
+
+
+def _tail(text: str, start: int, end: int) -> str:
+    return text[max(start, end - _MAX_BRACKET_CHARS) : end]
 
 
 def _runs_on(before: str, after: str, code: str) -> bool:
