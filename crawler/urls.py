@@ -17,11 +17,11 @@ MAX_URL_CHARS = 8192
 
 _TRACKING = re.compile(
     r"utm_\w+|mc_[ce]id|pk_\w+|mtm_\w+|_ga|_gl|_hs\w+|(fb|g|d|ms|y|tw)clid|igshid|mkt_tok"
-    r"|(php|j|asp)?sess(ion)?_?id|cfid|cftoken",
+    r"|(php|j|asp)sess(ion)?id|cfid|cftoken",
     re.IGNORECASE,
 )
-# `sid` names a story as often as a session; only a long token is taken for a session.
-_SESSION_TOKEN = re.compile(r"(sid|session)=[\w-]{16,}", re.IGNORECASE)
+# These can also name a story or a parliament's session, so only a long token is taken for a visitor's.
+_SESSION_TOKEN = re.compile(r"(sid|sess(ion)?(_?id)?)=(?=.*[a-z])[\w-]{8,}", re.IGNORECASE)
 _PATH_SESSION = re.compile(r";(j|php)sess(ion)?id=[^/]*", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/index\.(html?|php|aspx?)$")
 _BARE_HOST = re.compile(r"([\w-]+(\.[\w-]+)+(:\d+)?|localhost(:\d+)?)([/?#]|$)")
@@ -80,8 +80,10 @@ def key(url: str) -> str:
         if pair and not _TRACKING.fullmatch(pair.partition("=")[0]) and not _SESSION_TOKEN.fullmatch(pair)
     )
     path = _INDEX_FILE.sub("", _PATH_SESSION.sub("", parts.path)).rstrip("/")
-    # Hash routers keep the place on the page in `?id=` or in a second fragment.
-    route = re.sub(r"(\?id=[^&]*$|#.*)", "", parts.fragment).strip("!/") if is_route(parts.fragment) else ""
+    # Hash routers keep the place on the page in `?id=heading` or in a second fragment.
+    route = (
+        re.sub(r"\?id=[^&\d][^&]*$|#.*", "", parts.fragment).strip("!/") if is_route(parts.fragment) else ""
+    )
     site = parts.netloc.rpartition("@")[2].removeprefix("www.")
     return f"{site}{unquote(path)}?{unquote_plus('&'.join(query))}#{route}"
 

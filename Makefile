@@ -1,0 +1,58 @@
+# Each target sets up what it needs. Set-up talks on stderr, so that stdout holds only results.
+
+VENV := .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+PYTHON ?= $(firstword $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done))
+
+# Taken as typed and handed over in the environment, so that neither make nor the shell expands it.
+override Q := $(value Q)
+override ARGS := $(value ARGS)
+export Q
+
+.PHONY: help setup browser crawl demo test lint format lock
+
+help:
+	@echo 'make crawl Q="your question" [ARGS="--depth deep"]   research it on the web'
+	@echo 'make demo                                            the same on an invented site, offline'
+	@echo 'make setup | test | lint | format | lock'
+
+setup: browser
+
+$(READY): pyproject.toml requirements.lock
+	@test -n "$(PYTHON)" || { echo "citecrawl needs Python 3.11 or newer; install it, or pass PYTHON=path." >&2; exit 1; }
+	@echo "Setting up $(VENV) ..." >&2
+	@# Debian leaves the venv module's installer out of its Python.
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || test "$$(id -u)" != 0 || \
+		{ apt-get update -qq && apt-get install -y -qq python3-venv; } >&2
+	@$(PYTHON) -m venv $(VENV) >&2
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.lock -e . >&2
+	@touch $@
+
+browser: $(READY)
+	@test "$$CITECRAWL_RENDER" = never || $(BIN)/citecrawl install-browser >/dev/null
+
+crawl: browser
+	@$(BIN)/citecrawl research $(ARGS) -- "$$Q"
+
+demo: browser
+	@$(BIN)/python -m fixtures_site.demo $(ARGS)
+
+test: browser
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+format: $(READY)
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# Needs uv. Pins every package, for every platform.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev \
+		pyproject.toml --output-file requirements.lock

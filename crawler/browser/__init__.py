@@ -1,0 +1,1 @@
+"""Rendering in Chromium. The only package that uses Playwright."""

@@ -1,0 +1,142 @@
+"""One browser tab: opens an address, waits until the page has settled, and takes its DOM."""
+
+from contextlib import suppress
+from typing import Any, Self
+
+import anyio
+from anyio.abc import TaskGroup
+from playwright.async_api import BrowserContext, CDPSession, Error, Page
+
+from crawler import urls
+from crawler.browser.chromium import CLOSE_SECONDS
+from crawler.browser.navigation import PATTERNS, Navigation
+from crawler.browser.scripts import script
+from crawler.model import Capture, Miss, now
+from crawler.net import limits
+from crawler.net.http import Gate
+from crawler.net.proxy import Guard
+
+PAGES_PER_TAB = 25
+"""A renderer grows with every page, so it is retired after this many."""
+POLL_SECONDS = 0.02
+LAST_CALL_SHARE = 0.15
+"""With this share of its time left, a page that has not settled is read as it stands."""
+
+
+class Tab:
+    def __init__(self, page: Page, cdp: CDPSession, frame_id: str, guard: Guard) -> None:
+        self.page = page
+        self.reusable = False
+        self._cdp = cdp
+        self._frame_id = frame_id
+        self._guard = guard
+        self._pages_read = 0
+        self._crashed = False
+        self._reading: tuple[Navigation, TaskGroup] | None = None
+        cdp.on("Fetch.requestPaused", self._paused)
+        page.on("framenavigated", lambda frame: self._committed(frame is page.main_frame))
+        page.on("crash", lambda _: self._died())
+        page.on("close", lambda _: self._died())
+
+    @classmethod
+    async def open(cls, context: BrowserContext, guard: Guard) -> Self:
+        page = await context.new_page()
+        cdp = await context.new_cdp_session(page)
+        target = await cdp.send("Target.getTargetInfo")
+        await cdp.send("Fetch.enable", {"patterns": PATTERNS})
+        return cls(page, cdp, target["targetInfo"]["targetId"], guard)
+
+    async def aclose(self) -> None:
+        with anyio.move_on_after(CLOSE_SECONDS, shield=True), suppress(Error):
+            await self.page.close()
+
+    def suits(self, url: str) -> bool:
+        """Whether it shows another document of the same site. A new fragment alone would load nothing."""
+        shown = self.page.url
+        same_document = shown.partition("#")[0] == url.partition("#")[0]
+        return not self._crashed and urls.origin(shown) == urls.origin(url) and not same_document
+
+    async def read(self, url: str, gate: Gate, deadline: float) -> Capture | Miss:
+        """Raises Playwright's `Error` if the tab or the browser dies."""
+        self.reusable = False
+        self._pages_read += 1
+        navigation = Navigation(url, gate, self._guard, self._cdp)
+        async with anyio.create_task_group() as tasks:
+            self._reading = navigation, tasks
+            try:
+                tasks.start_soon(self._render, navigation, deadline)
+                await navigation.ended.wait()
+            finally:
+                self._reading = None
+                tasks.cancel_scope.cancel()
+        if navigation.result is None:
+            raise Error("The tab died.")
+        return navigation.result
+
+    async def _render(self, navigation: Navigation, deadline: float) -> None:
+        last_call = deadline - (deadline - anyio.current_time()) * LAST_CALL_SHARE
+        try:
+            await self.page.goto(navigation.url, wait_until="commit", timeout=0)
+        except Error as error:
+            if "net::ERR_" not in error.message and "interrupted by another navigation" not in error.message:
+                self._died()
+            elif "net::ERR_" in error.message and "ERR_ABORTED" not in error.message:
+                code = error.message.partition("net::")[2].split()[0]
+                target = navigation.target or navigation.url
+                navigation.end(self._guard.explain(target, f"The connection failed ({code})."))
+        while True:
+            state = await self._snapshot(navigation, anyio.current_time() > last_call)
+            if isinstance(state, dict):
+                break
+            await anyio.sleep(min(state, max(POLL_SECONDS, last_call - anyio.current_time())))
+        html = state["html"].encode()
+        final_url = urls.without_anchor(urls.resolve(state["url"]) or navigation.target)
+        capture = Capture(
+            navigation.url, final_url, navigation.status, "text/html", html, now(), rendered=True
+        )
+        # An idle tab must neither use the processor nor wander off while it waits for its next page.
+        with anyio.move_on_after(1), suppress(Error):
+            await self._cdp.send("Emulation.setScriptExecutionDisabled", {"value": True})
+            self.reusable = self._pages_read < PAGES_PER_TAB
+        navigation.end(limits.oversize(final_url, html) or capture)
+
+    async def _snapshot(self, navigation: Navigation, impatient: bool) -> dict[str, str] | float:
+        """The settled page, or the seconds to wait."""
+        if navigation.in_flight:
+            return POLL_SECONDS
+        requests = navigation.requests
+        try:
+            state = await self.page.evaluate(script("snapshot"), impatient)
+        except Error:  # The page left for another while we asked.
+            return POLL_SECONDS
+        if navigation.requests != requests:
+            return POLL_SECONDS
+        return state if isinstance(state, dict) else float(state) / 1000
+
+    async def _paused(self, event: dict[str, Any]) -> None:
+        request = {"requestId": event["requestId"]}
+        with suppress(Error):
+            if self._reading is None:
+                await self._cdp.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
+            elif event["frameId"] != self._frame_id:
+                await self._cdp.send("Fetch.continueRequest", request)
+            else:
+                navigation, tasks = self._reading
+                tasks.start_soon(self._handle, navigation, event)
+
+    async def _handle(self, navigation: Navigation, event: dict[str, Any]) -> None:
+        try:
+            await navigation.handle(event)
+        except Error as error:
+            if "IO.read" in error.message or "Read failed" in error.message:
+                navigation.end(self._guard.explain(navigation.target, "The reply broke off before its end."))
+            # Otherwise the page itself dropped the request, or the tab died and says so.
+
+    def _committed(self, is_main_frame: bool) -> None:
+        if is_main_frame and self._reading and self._reading[0].requests:
+            self._reading[0].in_flight = False
+
+    def _died(self) -> None:
+        self._crashed = True
+        if self._reading:
+            self._reading[0].ended.set()

@@ -1,0 +1,59 @@
+"""The `citecrawl` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from crawler import __version__
+from crawler.cli import pages, research, runs, setup
+from crawler.cli.output import prepare_streams, tell
+from crawler.errors import CitecrawlError, UsageError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for group in (research, runs, pages, setup):
+    app.add_typer(group.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"citecrawl {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Research a question on the web, and get a report made of verbatim, cited passages."""
+
+
+def main() -> None:
+    prepare_streams()
+    logging.basicConfig(level=logging.WARNING, format="citecrawl: %(message)s")
+    try:
+        code = app(prog_name="citecrawl", standalone_mode=False)
+        sys.stdout.flush()
+    except CitecrawlError as error:
+        tell(f"citecrawl: {error}")
+        code = 2 if isinstance(error, UsageError) else 1
+    except typer.TyperException as error:
+        message = error.format_message()
+        tell(message if "\n" in message else f"citecrawl: {message.rstrip('.')}; see --help.")
+        code = error.exit_code
+    except (KeyboardInterrupt, typer.Abort):
+        code = 130
+    except BrokenPipeError:  # Such as `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""The best-first crawl. docs/crawl.md states its rules."""

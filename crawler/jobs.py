@@ -1,0 +1,149 @@
+"""Runs in the background: started, waited for, cancelled and resumed, from this process or another."""
+
+import logging
+import math
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import anyio
+from anyio.abc import TaskGroup
+from anyio.to_thread import run_sync
+from filelock import BaseFileLock
+
+from crawler.crawl.window import Halt
+from crawler.errors import CitecrawlError, StoreError
+from crawler.model import Request, Status, StopReason
+from crawler.research import run as stored
+from crawler.research.deep import Researcher
+from crawler.store.runs import RunRecord, RunStore
+from crawler.tasks import task_group
+
+MAX_RUNS_AT_ONCE = 16
+POLL_SECONDS = 0.25
+
+Progress = Callable[[RunRecord], Awaitable[None]]
+
+log = logging.getLogger(__name__)
+
+
+def describe(run: RunRecord) -> str:
+    """How far a run has come."""
+    return "Searching" if run.seeds is None else f"Pages tried: {run.pages}. Sources found: {run.findings}."
+
+
+@dataclass(slots=True)
+class _Job:
+    halt: Halt = field(default_factory=Halt)
+    done: anyio.Event = field(default_factory=anyio.Event)
+    interrupted: bool = False
+    error: CitecrawlError | None = None
+
+
+class Jobs:
+    def __init__(self, tasks: TaskGroup, researcher: Researcher, runs: RunStore) -> None:
+        self._tasks = tasks
+        self._researcher = researcher
+        self._runs = runs
+        self._jobs: dict[str, _Job] = {}
+
+    def start(self, request: Request) -> str:
+        self._admit(request)
+        run_id, claim = self._runs.create(request)
+        self._launch(run_id, claim)
+        return run_id
+
+    def resume(self, run_id: str) -> str:
+        """Takes up a run that did not finish. One that is done or being worked on is left alone."""
+        record = self._runs.get(run_id)
+        if record.status in (Status.DONE, Status.RUNNING):
+            return record.id
+        self._admit(record.request)
+        if claim := self._runs.claim(record.id):
+            if self._runs.get(record.id).status is Status.DONE:  # Another process was quicker.
+                claim.release()
+            else:
+                self._runs.restart(record.id)
+                self._launch(record.id, claim)
+        return record.id
+
+    async def wait(self, run_id: str, seconds: float = math.inf, progress: Progress | None = None) -> None:
+        """Returns when the run has ended or the time is up. Raises the error of a run that fails here."""
+        record = self._runs.get(run_id)
+        job = self._jobs.get(record.id, _Job())
+        with anyio.move_on_after(seconds):
+            while record.status is Status.RUNNING and not job.done.is_set():
+                with anyio.move_on_after(POLL_SECONDS):
+                    await job.done.wait()
+                record = await run_sync(self._runs.get, record.id)
+                if progress:
+                    await progress(record)
+            if record.id in self._jobs:
+                await job.done.wait()
+        if job.error:
+            raise job.error
+
+    async def cancel(self, run_id: str, seconds: float) -> None:
+        """Ends a run for good, with a report on what it has."""
+        record = self._runs.get(run_id)
+        if record.status is Status.RUNNING:
+            self._runs.request_cancel(record.id)
+            await self.wait(record.id, seconds)
+        elif record.status is Status.INTERRUPTED and (claim := self._runs.claim(record.id)):
+            try:
+                await run_sync(stored.conclude, self._runs, record.id, Status.CANCELLED, StopReason.CANCELLED)
+            finally:
+                claim.release()
+
+    def interrupt(self) -> bool:
+        """Stops this process's runs so that they can be resumed. False if none was left to stop."""
+        running = [job for job in self._jobs.values() if not job.interrupted]
+        for job in running:
+            job.interrupted = True
+            job.halt.call(StopReason.CANCELLED)
+        return bool(running)
+
+    def _admit(self, request: Request) -> None:
+        if len(self._jobs) >= MAX_RUNS_AT_ONCE:
+            raise CitecrawlError(
+                f"{MAX_RUNS_AT_ONCE} runs are under way, the limit; wait for one or cancel one."
+            )
+        self._researcher.check(request)
+
+    def _launch(self, run_id: str, claim: BaseFileLock) -> None:
+        self._jobs[run_id] = _Job()
+        self._tasks.start_soon(self._work, run_id, self._jobs[run_id], claim)
+
+    async def _work(self, run_id: str, job: _Job, claim: BaseFileLock) -> None:
+        try:
+            await self._research(self._runs.get(run_id), job)
+        except CitecrawlError as error:
+            job.error = error
+        except Exception as error:  # A bug ends its own run, not the others in this process.
+            log.exception("Run %s failed", run_id)
+            job.error = CitecrawlError(f"Run {run_id} hit a bug in citecrawl ({error!r}); please report it.")
+        finally:
+            if job.error:
+                with suppress(StoreError):
+                    self._runs.set_status(run_id, Status.FAILED, error=str(job.error))
+            claim.release()
+            del self._jobs[run_id]
+            job.done.set()
+
+    async def _research(self, record: RunRecord, job: _Job) -> None:
+        async with task_group() as tasks:
+            tasks.start_soon(self._watch, record, job.halt)
+            reason = await self._researcher.explore(record, job.halt)
+            tasks.cancel_scope.cancel()
+        if reason is StopReason.CANCELLED and job.interrupted:
+            self._runs.set_status(record.id, Status.INTERRUPTED, reason)
+        else:
+            status = Status.CANCELLED if reason is StopReason.CANCELLED else Status.DONE
+            await run_sync(stored.conclude, self._runs, record.id, status, reason)
+
+    async def _watch(self, record: RunRecord, halt: Halt) -> None:
+        with anyio.move_on_after(record.request.budget.seconds):
+            while not (await run_sync(self._runs.get, record.id)).cancel_requested:  # noqa: ASYNC110
+                await anyio.sleep(POLL_SECONDS)
+            halt.call(StopReason.CANCELLED)
+        halt.call(StopReason.DEADLINE)

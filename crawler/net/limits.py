@@ -1,0 +1,34 @@
+"""Bounds on one download, the same in the browser and over plain HTTP."""
+
+from crawler.model import Miss, Outcome
+
+MAX_REDIRECTS = 10
+MAX_PAGE_BYTES = 25_000_000
+MAX_DOCUMENT_BYTES = 100_000_000
+REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
+
+
+def max_bytes(first_bytes: bytes) -> int:
+    """PDFs and zipped office documents may be larger than pages."""
+    is_document = b"%PDF-" in first_bytes[:1024] or first_bytes.startswith(b"PK")
+    return MAX_DOCUMENT_BYTES if is_document else MAX_PAGE_BYTES
+
+
+def oversize(url: str, body: bytes | bytearray) -> Miss | None:
+    """The miss for a decoded body, whole or so far, that is over its limit."""
+    limit = max_bytes(bytes(body[:1024]))
+    if len(body) <= limit:
+        return None
+    return Miss(url, Outcome.TOO_LARGE, f"It is larger than the limit of {limit // 1_000_000} MB.")
+
+
+def too_many_redirects(url: str) -> Miss:
+    return Miss(url, Outcome.HTTP_ERROR, f"It redirects more than {MAX_REDIRECTS} times.")
+
+
+def not_web(url: str) -> Miss:
+    return Miss(url, Outcome.REFUSED_ADDRESS, "It redirects to an address that is not http or https.")
+
+
+def timed_out(url: str, seconds: float) -> Miss:
+    return Miss(url, Outcome.TIMEOUT, f"It did not finish loading within {seconds:g} seconds.")

@@ -1,0 +1,170 @@
+"""The one way from an address to a `Page` or a `Miss`: cache, robots.txt, pacing, fetch, extract."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+
+import anyio
+from anyio.to_thread import run_sync
+
+from crawler import __version__, urls
+from crawler.browser.find import find_browser
+from crawler.browser.pool import BrowserPool, Context
+from crawler.model import Capture, Miss, Outcome, Page
+from crawler.net.addresses import AddressRules
+from crawler.net.dial import Dialer
+from crawler.net.http import HttpClient
+from crawler.net.pacing import Pacer
+from crawler.net.proxy import Guard
+from crawler.net.robots import Robots
+from crawler.settings import Settings
+from crawler.store.pages import PageStore
+from crawler.tasks import task_group
+from crawler.workers import Extractor
+
+MAX_CRAWL_DELAY_SECONDS = 60
+READS_AT_ONCE = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """What all runs of a process share. Pages are read in a `session`."""
+
+    settings: Settings
+    pages: PageStore
+    guard: Guard
+    robots: Robots
+    browser: BrowserPool
+    extractor: Extractor
+    queue: Pacer
+    """Spaces reads before they take a tab, so that no tab sits waiting for its host."""
+    pacer: Pacer
+    """Spaces the requests themselves, since reads can bunch up again while they wait for a tab."""
+
+    def check(self) -> None:
+        """Raises if a browser is needed and there is none."""
+        if self.settings.render == "always":
+            find_browser(self.settings.browser)
+
+    @asynccontextmanager
+    async def session(self, run_id: str | None = None, fresh: bool = False) -> AsyncIterator["Session"]:
+        """Cookies last as long as the session. With a `run_id`, every outcome is stored for that run."""
+        session = Session(self, run_id, fresh)
+        try:
+            yield session
+        finally:
+            with anyio.CancelScope(shield=True):
+                await session.aclose()
+
+
+@asynccontextmanager
+async def open_reader(settings: Settings, pages: PageStore) -> AsyncIterator[Reader]:
+    seconds = settings.timeout_ms / 1000
+    stack = AsyncExitStack()
+    try:
+        rules = AddressRules(settings.allow_hosts, settings.only_allowed_hosts)
+        guard = await stack.enter_async_context(Guard(Dialer(rules)))
+        http, browser, extractor = (
+            HttpClient(guard, seconds),
+            BrowserPool(settings.browser, guard, seconds),
+            Extractor(),
+        )
+        for part in (http, browser, extractor):
+            stack.push_async_callback(part.aclose)
+        yield Reader(settings, pages, guard, Robots(http), browser, extractor, Pacer(), Pacer())
+    finally:
+        with anyio.CancelScope(shield=True):
+            await stack.aclose()
+
+
+class Session:
+    def __init__(self, reader: Reader, run_id: str | None, fresh: bool) -> None:
+        self._reader = reader
+        self._run_id = run_id
+        self._fresh = fresh
+        self._context = Context()
+        self._http = HttpClient(reader.guard, reader.settings.timeout_ms / 1000)
+
+    async def aclose(self) -> None:
+        await self._reader.browser.release(self._context)
+        await self._http.aclose()
+
+    async def read(self, url: str) -> Page | Miss:
+        reader, run_id = self._reader, self._run_id
+        if run_id and (stored := await run_sync(reader.pages.replay, run_id, url)):
+            return stored
+        # Another release or render mode may make something else of the same address.
+        key = f"{__version__} {reader.settings.render} {urls.without_anchor(url)}"
+        if not self._fresh and not reader.guard.refusal(url):
+            cached = await run_sync(reader.pages.cached, key, url)
+            if cached and not reader.guard.refusal(cached.final_url):
+                await run_sync(reader.pages.keep, cached, None, None, run_id)
+                return cached
+        capture = await self._fetch(url)
+        result = capture if isinstance(capture, Miss) else await reader.extractor.extract(capture)
+        if isinstance(result, Page):
+            assert isinstance(capture, Capture)
+            await run_sync(reader.pages.keep, result, capture, key, run_id)
+        elif run_id:
+            await run_sync(reader.pages.keep_miss, result, run_id)
+        return result
+
+    async def read_all(self, addresses: Sequence[str], deliver: Callable[[Page | Miss], None]) -> None:
+        """Reads concurrently, and delivers the outcomes in the order of the addresses."""
+        done: dict[int, Page | Miss] = {}
+        delivered = 0
+        waiting = iter(enumerate(addresses))
+
+        async def work() -> None:
+            nonlocal delivered
+            for position, url in waiting:
+                done[position] = await self.read(url)
+                while delivered in done:
+                    deliver(done.pop(delivered))
+                    delivered += 1
+
+        async with task_group() as tasks:
+            for _ in addresses[:READS_AT_ONCE]:
+                tasks.start_soon(work)
+
+    async def _fetch(self, url: str) -> Capture | Miss:
+        reader = self._reader
+        interval = await self._interval(url)
+        if isinstance(interval, Miss):
+            return interval
+        await reader.extractor.warm()
+        await reader.queue.wait(url, interval)
+        last_origin = None
+
+        async def gate(target: str) -> Miss | None:
+            nonlocal last_origin
+            interval = await self._interval(target)
+            if isinstance(interval, Miss):
+                return interval
+            if urls.origin(target) != last_origin:  # A redirect within a site is part of the same page.
+                last_origin = urls.origin(target)
+                await reader.pacer.wait(target, interval)
+            return None
+
+        if reader.settings.render == "never":
+            result = await self._http.get(url, gate)
+        else:
+            result = await reader.browser.render(self._context, url, gate)
+        if isinstance(result, Miss) and result.url != url:
+            moved = url.partition("#")[0] != result.url
+            return replace(
+                result, url=url, detail=f"It leads to {result.url[:200]}. " * moved + result.detail
+            )
+        return result
+
+    async def _interval(self, url: str) -> float | Miss:
+        """The seconds to leave after a request for this page, or why it may not be requested."""
+        reader = self._reader
+        delay = reader.guard.refusal(url) or await reader.robots.permit(url)
+        if isinstance(delay, Miss):
+            return delay
+        if delay > MAX_CRAWL_DELAY_SECONDS:
+            return Miss(
+                url, Outcome.ROBOTS, f"The site's robots.txt asks for {delay:g} seconds between pages."
+            )
+        return max(delay, reader.settings.min_interval_ms / 1000)

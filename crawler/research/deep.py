@@ -1,0 +1,62 @@
+"""A research run from start to end: search, crawl, report. Running it again replays what it has stored."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from anyio.to_thread import run_sync
+
+from crawler import urls
+from crawler.crawl.filters import wanted_domain
+from crawler.crawl.loop import crawl
+from crawler.crawl.window import Halt
+from crawler.errors import SearchError
+from crawler.model import Lead, Request, StopReason
+from crawler.reader import Reader
+from crawler.search.engine import Search
+from crawler.search.provider import Query
+from crawler.store.runs import RunRecord, RunStore
+
+
+@dataclass(frozen=True, slots=True)
+class Researcher:
+    search: Search
+    reader: Reader
+    runs: RunStore
+
+    def check(self, request: Request) -> None:
+        """Raises what can be known before a run is stored: a wrong provider, or no browser."""
+        if request.search:
+            self.search.plan(request.providers)
+        self.reader.check()
+
+    async def explore(self, run: RunRecord, halt: Halt) -> StopReason:
+        seeds = run.seeds
+        if seeds is None:
+            with halt.scope():
+                seeds, notes = await self._seeds(run.request)
+                await run_sync(self.runs.set_seeds, run.id, seeds, notes)
+        if seeds is None:
+            assert halt.reason
+            return halt.reason
+        async with self.reader.session(run.id) as session:
+            return await crawl(run.request, seeds, session.read, partial(self.runs.add_visit, run.id), halt)
+
+    async def _seeds(self, request: Request) -> tuple[tuple[Lead, ...], list[str]]:
+        given = tuple(Lead(url, given=True) for url in request.seeds)
+        if not request.search:
+            return given, []
+        count = request.budget.search_results
+        try:
+            results = await self.search.find(
+                [Query(text, count) for text in request.wordings], request.providers
+            )
+        except SearchError as error:
+            if not given:
+                raise
+            return given, [f"Only the given seeds were used. {error}"]
+        wanted = [hit.url for hit in results.hits if wanted_domain(hit.url, request)]
+        notes = list(results.notes)
+        if not wanted:
+            notes.append("Search found nothing" + (" in the chosen domains." if results.hits else "."))
+        found = (Lead(urls.without_anchor(url)) for url in wanted[: count * len(request.wordings)])
+        return (*given, *found), notes

@@ -1,0 +1,129 @@
+"""A stored run as its user sees it: the report, and the JSON that commands and tools return."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from crawler.model import CrawlResult, Finding, Outcome, Status, StopReason, Verdict, Visit
+from crawler.research.report import Report
+from crawler.store.runs import RunRecord, RunStore
+
+_REPORT = TypeAdapter(Report)
+
+
+class FindingJson(BaseModel):
+    n: int = Field(description="Its citation number")
+    url: str
+    title: str
+    score: float
+    depth: int
+    parent_url: str | None
+    published: str | None
+    retrieved_at: str
+    kind: Literal["primary", "commentary", "unknown"] = "unknown"
+    kind_reason: str = "Not assessed."
+    copies: list[str] = Field(description="Other addresses that carry the same text")
+
+
+class StatementJson(BaseModel):
+    quote: str = Field(description="Verbatim, from the first of its sources")
+    sources: list[int]
+    locator: str | None
+
+
+class VisitJson(BaseModel):
+    url: str
+    depth: int
+    parent_url: str | None
+    priority: float
+    score: float | None
+    outcome: Outcome
+    verdict: Verdict
+    detail: str
+
+
+class RunJson(BaseModel):
+    run_id: str
+    query: str
+    status: Status
+    stop_reason: StopReason | None
+    created_at: str
+    error: str | None
+    findings: list[FindingJson]
+    statements: list[StatementJson]
+    limitations: list[str]
+    report: str = Field(description="The report as Markdown")
+
+
+class FullRunJson(RunJson):
+    visits: list[VisitJson]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    record: RunRecord
+    report: Report
+    markdown: str
+    visits: tuple[Visit, ...]
+
+    def as_json(self) -> FullRunJson:
+        record, report = self.record, self.report
+        return FullRunJson(
+            run_id=record.id,
+            query=record.request.query,
+            status=record.status,
+            stop_reason=record.stop_reason,
+            created_at=record.created_at,
+            error=record.error,
+            findings=[FindingJson.model_validate(source, from_attributes=True) for source in report.sources],
+            statements=[StatementJson.model_validate(s, from_attributes=True) for s in report.statements],
+            limitations=list(report.limitations),
+            report=self.markdown,
+            visits=[_visit_json(visit) for visit in self.visits],
+        )
+
+
+def load(runs: RunStore, run_id: str) -> Run:
+    """An ended run comes back as it was stored. An unfinished one gets a report on what it has so far."""
+    record = runs.get(run_id)
+    visits = runs.visits(record.id)
+    if record.status is not Status.RUNNING and (stored := runs.report(record.id)):
+        return Run(record, _REPORT.validate_json(stored[0]), stored[1], visits)
+    return Run(record, *_write(record, runs.findings(record.id), visits, record.stop_reason), visits)
+
+
+def conclude(runs: RunStore, run_id: str, status: Status, stop_reason: StopReason | None) -> None:
+    """Writes the run's report and stores it for good."""
+    record, findings = runs.get(run_id), runs.findings(run_id)
+    report, markdown = _write(record, findings, runs.visits(run_id), stop_reason)
+    runs.finish(run_id, status, stop_reason, findings, _REPORT.dump_json(report).decode(), markdown)
+
+
+def _write(
+    record: RunRecord,
+    findings: tuple[Finding, ...],
+    visits: tuple[Visit, ...],
+    stop_reason: StopReason | None,
+) -> tuple[Report, str]:
+    # Imported late: showing a stored run needs none of the text libraries.
+    from crawler.export.markdown import render
+    from crawler.research.synthesize import synthesize
+
+    notes = (*record.notes, record.error) if record.error else record.notes
+    report = synthesize(record.request, CrawlResult(findings, visits, stop_reason, notes))
+    return report, render(report)
+
+
+def _visit_json(visit: Visit) -> VisitJson:
+    lead = visit.lead
+    return VisitJson(
+        url=lead.url,
+        depth=lead.depth,
+        parent_url=lead.parent_url,
+        priority=lead.priority,
+        score=visit.score,
+        outcome=visit.outcome,
+        verdict=visit.verdict,
+        detail=visit.detail,
+    )

@@ -1,0 +1,1 @@
+"""Web search: one file per provider, behind `provider.Provider`."""

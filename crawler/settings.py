@@ -1,0 +1,77 @@
+"""Settings, from the environment or `.env`. docs/settings.md describes each."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from crawler import urls
+from crawler.errors import UsageError
+
+PREFIX = "CITECRAWL_"
+
+
+def _split(value: Any) -> Any:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _also(name: str, plain: str) -> AliasChoices:
+    return AliasChoices(PREFIX + name, plain)
+
+
+CommaList = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        populate_by_name=True,
+    )
+
+    home: Path = Field(default=Path("~/.mcp-deep-research"), validate_default=True)
+    search: CommaList = ()
+    searxng_url: str | None = None
+    browser: str | None = None
+    render: Literal["always", "never"] = "always"
+    min_interval_ms: int = Field(
+        default=1000, ge=0, validation_alias=_also("MIN_INTERVAL_MS", "FETCH_MIN_INTERVAL_MS")
+    )
+    timeout_ms: int = Field(default=15000, ge=100, validation_alias=_also("TIMEOUT_MS", "FETCH_TIMEOUT_MS"))
+    cache_ttl_seconds: int = Field(
+        default=3600, ge=0, validation_alias=_also("CACHE_TTL_SECONDS", "CACHE_TTL_SECONDS")
+    )
+    cache_max_mb: int = Field(default=500, ge=1)
+    allow_hosts: CommaList = ()
+    only_allowed_hosts: bool = False
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, folder: Path) -> Path:
+        return folder.expanduser().absolute()
+
+    @field_validator("searxng_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url is not None and urls.resolve(url) is None:
+            raise ValueError("it must be an http or https URL")
+        return url
+
+
+def load() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0]).upper()
+        if name.lower() in Settings.model_fields:
+            name = PREFIX + name
+        problem = first["msg"].removeprefix("Value error, ")
+        raise UsageError(f"The setting {name} is wrong ({problem}); correct or unset it.") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{Path('.env').absolute()} is not UTF-8 text; save it as UTF-8.") from None

@@ -1,0 +1,63 @@
+"""The store's schema, as numbered steps. A released step is never edited; a change is a new step."""
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (  # 1
+        # A page as read, named by the SHA-256 of `page` (JSON), beside the bytes it was taken from.
+        """CREATE TABLE snapshots (
+            id TEXT PRIMARY KEY,
+            bytes INTEGER NOT NULL,
+            content_type TEXT,
+            page BLOB NOT NULL,
+            capture BLOB
+        )""",
+        """CREATE TABLE cache (
+            key TEXT PRIMARY KEY,
+            snapshot TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
+            retrieved_at TEXT NOT NULL,
+            stored_at REAL NOT NULL,
+            bytes INTEGER NOT NULL
+        )""",
+        "CREATE INDEX cache_by_snapshot ON cache (snapshot)",
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY,
+            created_at TEXT NOT NULL,
+            status TEXT NOT NULL,
+            stop_reason TEXT,
+            error TEXT,
+            cancel_requested INTEGER NOT NULL DEFAULT 0,
+            request TEXT NOT NULL,
+            seeds TEXT,
+            notes TEXT NOT NULL DEFAULT '[]',
+            report TEXT,
+            markdown TEXT
+        )""",
+        # Each address that a run read. While `pinned`, the snapshot outlasts the cache.
+        """CREATE TABLE reads (
+            run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+            url TEXT NOT NULL,
+            snapshot TEXT REFERENCES snapshots ON DELETE SET NULL,
+            retrieved_at TEXT,
+            miss TEXT,
+            pinned INTEGER NOT NULL DEFAULT 1,
+            PRIMARY KEY (run_id, url)
+        )""",
+        "CREATE INDEX reads_by_snapshot ON reads (snapshot)",
+        """CREATE TABLE visits (
+            run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            verdict TEXT NOT NULL,
+            visit TEXT NOT NULL,
+            PRIMARY KEY (run_id, position)
+        )""",
+        """CREATE TABLE findings (
+            run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+            n INTEGER NOT NULL,
+            url TEXT NOT NULL,
+            score REAL NOT NULL,
+            depth INTEGER NOT NULL,
+            parent_url TEXT,
+            copies TEXT NOT NULL,
+            PRIMARY KEY (run_id, n)
+        )""",
+    ),
+)

@@ -1,0 +1,242 @@
+"""Runs: what was asked, each visit as it is judged, and the report at the end."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from filelock import BaseFileLock, FileLock, Timeout
+from pydantic import TypeAdapter
+
+from crawler.errors import NotFoundError, StoreError, UsageError
+from crawler.model import Finding, Lead, Page, Request, Status, StopReason, Verdict, Visit, now
+from crawler.store.database import Database
+from crawler.store.pages import PageStore
+
+_REQUEST = TypeAdapter(Request)
+_SEEDS = TypeAdapter(tuple[Lead, ...])
+_VISIT = TypeAdapter(Visit)
+_COLUMNS = (
+    "id, created_at, status, stop_reason, error, cancel_requested, request, seeds, notes,"
+    " (SELECT count(*) FROM reads WHERE run_id = id) AS pages,"
+    " CASE WHEN report IS NULL THEN (SELECT count(*) FROM visits WHERE run_id = id AND verdict = 'finding')"
+    " ELSE (SELECT count(*) FROM findings WHERE run_id = id) END AS findings"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class RunRecord:
+    id: str
+    created_at: str
+    status: Status
+    stop_reason: StopReason | None
+    error: str | None
+    cancel_requested: bool
+    request: Request
+    seeds: tuple[Lead, ...] | None
+    """None until search has answered."""
+    notes: tuple[str, ...]
+    pages: int
+    findings: int
+
+
+class RunStore:
+    def __init__(self, database: Database, pages: PageStore) -> None:
+        self._database = database
+        self._pages = pages
+
+    def create(self, request: Request) -> tuple[str, BaseFileLock]:
+        """A new run, and the claim on it."""
+        run_id = secrets.token_hex(6)
+        claim = self.claim(run_id)
+        assert claim is not None
+        with self._database.writing() as db:
+            db.execute(
+                "INSERT INTO runs (id, created_at, status, request) VALUES (?, ?, ?, ?)",
+                (run_id, now(), Status.RUNNING, _REQUEST.dump_json(request).decode()),
+            )
+        return run_id, claim
+
+    def claim(self, run_id: str, wait_seconds: float = 0.5) -> BaseFileLock | None:
+        """The sole right to work on a run, or None if it is held.
+
+        It is a file lock, which the system frees however its holder ends. So a `running` run that can be
+        claimed has been interrupted.
+        """
+        lock = FileLock(self._database.folder / "locks" / f"{run_id}.lock", thread_local=False)
+        try:
+            lock.acquire(timeout=wait_seconds)
+        except Timeout:
+            return None
+        except OSError as error:
+            raise StoreError(
+                f"The data folder {self._database.folder} can't be written ({error.strerror}); "
+                "check free space and permissions, or set CITECRAWL_HOME to another folder."
+            ) from error
+        return lock
+
+    def get(self, run_id: str) -> RunRecord:
+        """By its id, or by the start of its id if no other run shares it."""
+        wanted = run_id.strip().lower()
+        found = (
+            self._select("WHERE id >= ? AND id < ? LIMIT 2", wanted, wanted + "~") if len(wanted) >= 4 else []
+        )
+        if len(found) > 1:
+            raise UsageError(f"More than one run starts with {run_id!r}; give the whole id.")
+        if not found:
+            raise NotFoundError(f"There is no run {run_id[:80]!r}; `citecrawl runs` lists the stored ones.")
+        return self._with_true_status(found[0])
+
+    def all(self) -> list[RunRecord]:
+        """Newest first."""
+        return [self._with_true_status(record) for record in self._select("ORDER BY rowid DESC")]
+
+    def restart(self, run_id: str) -> None:
+        """Its reads stay, and are judged again."""
+        with self._database.writing() as db:
+            db.execute(
+                "UPDATE runs SET status = ?, stop_reason = NULL, error = NULL, cancel_requested = 0,"
+                " report = NULL, markdown = NULL WHERE id = ?",
+                (Status.RUNNING, run_id),
+            )
+            db.execute("DELETE FROM visits WHERE run_id = ?", (run_id,))
+            db.execute("DELETE FROM findings WHERE run_id = ?", (run_id,))
+
+    def set_seeds(self, run_id: str, seeds: tuple[Lead, ...], notes: Sequence[str]) -> None:
+        with self._database.writing() as db:
+            db.execute(
+                "UPDATE runs SET seeds = ?, notes = ? WHERE id = ?",
+                (_SEEDS.dump_json(seeds).decode(), json.dumps(list(notes)), run_id),
+            )
+
+    def add_visit(self, run_id: str, visit: Visit) -> None:
+        with self._database.writing() as db:
+            db.execute(
+                "INSERT INTO visits VALUES (:id, (SELECT count(*) FROM visits WHERE run_id = :id), :verdict, :visit)",
+                {"id": run_id, "verdict": visit.verdict, "visit": _VISIT.dump_json(visit).decode()},
+            )
+
+    def request_cancel(self, run_id: str) -> None:
+        """Tells whichever process works on the run."""
+        with self._database.writing() as db:
+            db.execute("UPDATE runs SET cancel_requested = 1 WHERE id = ?", (run_id,))
+
+    def set_status(
+        self, run_id: str, status: Status, stop_reason: StopReason | None = None, error: str | None = None
+    ) -> None:
+        with self._database.writing() as db:
+            db.execute(
+                "UPDATE runs SET status = ?, stop_reason = ?, error = ? WHERE id = ?",
+                (status, stop_reason, error, run_id),
+            )
+
+    def finish(
+        self,
+        run_id: str,
+        status: Status,
+        stop_reason: StopReason | None,
+        findings: Sequence[Finding],
+        report: str,
+        markdown: str,
+    ) -> None:
+        """Stores the report. A run that is done lets go of the pages that it does not cite."""
+        with self._database.writing() as db:
+            self.set_status(run_id, status, stop_reason)
+            db.execute("UPDATE runs SET report = ?, markdown = ? WHERE id = ?", (report, markdown, run_id))
+            db.execute("DELETE FROM findings WHERE run_id = ?", (run_id,))
+            db.executemany(
+                "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (run_id, f.n, f.page.url, f.score, f.depth, f.parent_url, json.dumps(f.copies))
+                    for f in findings
+                ],
+            )
+            if status is Status.DONE:
+                db.execute(
+                    "UPDATE reads SET pinned = url IN (SELECT url FROM findings WHERE run_id = :id) WHERE run_id = :id",
+                    {"id": run_id},
+                )
+                self._pages.trim()
+
+    def visits(self, run_id: str) -> tuple[Visit, ...]:
+        with self._database.reading() as db:
+            rows = db.execute("SELECT visit FROM visits WHERE run_id = ? ORDER BY position", (run_id,))
+            return tuple(_VISIT.validate_json(row["visit"]) for row in rows)
+
+    def findings(self, run_id: str) -> tuple[Finding, ...]:
+        """Best first. They get their numbers when the run ends; until then the numbers can change."""
+        with self._database.reading() as db:
+            if self.report(run_id):
+                rows = db.execute("SELECT * FROM findings WHERE run_id = ? ORDER BY score DESC, n", (run_id,))
+                return tuple(
+                    Finding(n, self._page(run_id, url), score, depth, parent_url, tuple(json.loads(copies)))
+                    for _, n, url, score, depth, parent_url, copies in rows.fetchall()
+                )
+            visits = self.visits(run_id)
+            best = sorted((v for v in visits if v.verdict is Verdict.FINDING), key=lambda v: -(v.score or 0))
+            findings = []
+            for n, visit in enumerate(best, 1):
+                lead, page = visit.lead, self._page(run_id, visit.lead.url)
+                copies = tuple(other.lead.url for other in visits if other.copy_of == page.final_url)
+                findings.append(Finding(n, page, visit.score or 0, lead.depth, lead.parent_url, copies))
+            return tuple(findings)
+
+    def report(self, run_id: str) -> tuple[str, str] | None:
+        """As JSON and as Markdown, once the run has ended."""
+        with self._database.reading() as db:
+            row = db.execute("SELECT report, markdown FROM runs WHERE id = ?", (run_id,)).fetchone()
+            return (row["report"], row["markdown"]) if row and row["report"] else None
+
+    def delete(self, run_id: str) -> int:
+        """Removes a run and the pages that only it used, from the cache too. Returns how many those were."""
+        claim = self.claim(run_id)
+        if claim is None:
+            raise UsageError(f"Run {run_id} is still running; cancel it or let it finish, then delete it.")
+        try:
+            with self._database.writing() as db:
+                removed = db.execute(
+                    "DELETE FROM snapshots WHERE id IN (SELECT snapshot FROM reads WHERE run_id = :id)"
+                    " AND NOT EXISTS (SELECT 1 FROM reads WHERE snapshot = snapshots.id AND run_id != :id)",
+                    {"id": run_id},
+                ).rowcount
+                db.execute("DELETE FROM runs WHERE id = ?", (run_id,))
+                return removed
+        finally:
+            claim.release()
+
+    def _page(self, run_id: str, url: str) -> Page:
+        page = self._pages.replay(run_id, url)
+        if not isinstance(page, Page):
+            raise sqlite3.DatabaseError(f"the stored copy of {url} is missing")
+        return page
+
+    def _select(self, clause: str, *values: str) -> list[RunRecord]:
+        with self._database.reading() as db:
+            return [_record(row) for row in db.execute(f"SELECT {_COLUMNS} FROM runs {clause}", values)]
+
+    def _with_true_status(self, record: RunRecord) -> RunRecord:
+        if record.status is not Status.RUNNING or (claim := self.claim(record.id, wait_seconds=0)) is None:
+            return record
+        try:
+            # It may have ended in good order between our reading it and getting the claim.
+            record = next(iter(self._select("WHERE id = ?", record.id)), record)
+        finally:
+            claim.release()
+        return replace(record, status=Status.INTERRUPTED) if record.status is Status.RUNNING else record
+
+
+def _record(row: sqlite3.Row) -> RunRecord:
+    return RunRecord(
+        id=row["id"],
+        created_at=row["created_at"],
+        status=Status(row["status"]),
+        stop_reason=StopReason(row["stop_reason"]) if row["stop_reason"] else None,
+        error=row["error"],
+        cancel_requested=bool(row["cancel_requested"]),
+        request=_REQUEST.validate_json(row["request"]),
+        seeds=_SEEDS.validate_json(row["seeds"]) if row["seeds"] else None,
+        notes=tuple(json.loads(row["notes"])),
+        pages=row["pages"],
+        findings=row["findings"],
+    )

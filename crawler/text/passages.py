@@ -1,0 +1,22 @@
+"""Cuts a text into passages of similar length, so that long and short pages are scored alike."""
+
+from crawler.text.tokens import terms
+
+PASSAGE_TERMS = 40
+
+
+def passages(text: str, language: str | None) -> list[list[str]]:
+    """The terms of each passage. Short paragraphs are joined and long ones are cut."""
+    found: list[list[str]] = []
+    current: list[str] = []
+    for paragraph in text.split("\n\n"):
+        current += terms(paragraph, language)
+        if pieces := len(current) // PASSAGE_TERMS:
+            size = -(-len(current) // pieces)
+            found += [current[start : start + size] for start in range(0, len(current), size)]
+            current = []
+    if found and len(current) < PASSAGE_TERMS // 2:
+        found[-1] += current
+    elif current:
+        found.append(current)
+    return found

@@ -1,0 +1,30 @@
+from crawler.text.tokens import query_terms, terms
+
+
+def test_words_that_stock_stop_lists_delete_are_kept():
+    assert terms("The US and the WHO on a bill about interest", "en") == ["us", "who", "bill", "interest"]
+
+
+def test_numbers_and_dotted_names_stay_whole():
+    assert terms("Article 5: the U.S. rose 3.5% to 1.234,5", "en") == [
+        "articl",
+        "5",
+        "us",
+        "rose",
+        "3.5",
+        "1.234,5",
+    ]
+
+
+def test_words_are_stemmed_in_their_language_and_lose_their_accents():
+    assert terms("Gesetzen", "de") == terms("Gesetze", "de-AT")
+    assert terms("électricité", "en") == terms("electricite", "en")
+
+
+def test_unspaced_scripts_become_character_pairs():
+    assert terms("电力消费", "zh") == ["电力", "力消", "消费"]
+    assert terms("水の消費", "ja") == ["水", "消費"]
+
+
+def test_a_query_loses_its_own_languages_stop_words_whatever_the_page():
+    assert query_terms("Wie wird der Strom besteuert?", "en") == ["strom", "besteuert"]
