@@ -17,6 +17,7 @@ from crawler.model import Evidence, Page
 from crawler.text.tokens import language_code, terms
 
 MAX_FACTS_PER_PAGE = 80
+LEADS_PER_PAGE = 3
 MIN_BEARING = 0.25
 MIN_SHARE_OF_BEST = 0.45
 IMPLIED = 0.55
@@ -73,7 +74,16 @@ def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]
 
     bearings = {c: coverage(c, c.credit) for own in candidates.values() for c in own}
     floor = max(MIN_BEARING, MIN_SHARE_OF_BEST * max(bearings.values(), default=0))
-    bearings = {c: b * (1 + 0.3 * coverage(c, c.in_heading)) for c, b in bearings.items() if b >= floor}
+    # The crawl found each page relevant, so its best few statements need clear only the lower bar.
+    leads = {
+        candidate
+        for own in candidates.values()
+        for candidate in sorted(own, key=lambda c: -bearings[c])[:LEADS_PER_PAGE]
+        if bearings[candidate] >= MIN_BEARING
+    }
+    bearings = {
+        c: b * (1 + 0.3 * coverage(c, c.in_heading)) for c, b in bearings.items() if b >= floor or c in leads
+    }
     kept: list[_Candidate] = []
     for own in candidates.values():
         kept += sorted((c for c in own if c in bearings), key=lambda c: -bearings[c])[:MAX_FACTS_PER_PAGE]

@@ -63,7 +63,7 @@ _NOUN = regex.compile(rf" (?:de |d['’])?\p{{L}}[\p{{L}}-]{{2,}}{_PER}")
 _NO_UNIT = frozenset(
     {"one", "ones", "two", "three", "four", "five", "ten", "after", "before", "since", "until"}
 )
-_COUNTER = regex.compile(r"\p{Katakana}[\p{Katakana}ー]+|か所|カ所|か月|時間|年間|[人件社台基倍年日歳個国]")
+_COUNTER = regex.compile(r"\p{Katakana}[\p{Katakana}ー]+|か所|カ所|か月|時間|年間|[人件社台基倍年日歳個国割]")
 _REFERENCE = regex.compile(
     r"(?:\b(?i:art(?:icles?|ikel[ns]?|ikelen|s?\.)|sections?|paragraph(?:e?s?)|points?|rules?|clauses?"
     r"|chapters?|annex(?:es?)?|recitals?|pages?|tables?|figures?|steps?|lines?|versions?|phase|no\.?|nr\."

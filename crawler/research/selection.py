@@ -9,7 +9,7 @@ from crawler.evidence.repeats import overlap, repeats
 MIN_ROOM = 20
 MAX_ROOM = 50
 MAX_SUMMARY = 5
-FAIR_SHARE_OF_BEST = 0.28
+FAIR_SHARE_OF_BEST = 0.25
 GOOD_SHARE_OF_BEST = 0.45
 
 

@@ -13,6 +13,8 @@ MAX_THEMES = 8
 MIN_FACTS_TO_GROUP = 5
 MAX_HEADING_WORDS = 8
 WIDE_SHARE = 0.4
+WIDEST_SHARE = 0.65
+MAX_UNGROUPED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +26,17 @@ class _Subject:
     quality: float
 
 
+_Group = tuple[_Subject, list[int]]
+
+
 def group(facts: Sequence[Fact], background: Sequence[Fact]) -> list[tuple[str | None, list[Fact]]]:
     """Facts by subject, then those that share none. `background` shows which phrases are in common use."""
     if len(facts) < MIN_FACTS_TO_GROUP:
         return [(None, list(facts))] if facts else []
-    picked = _pick([*_phrases(facts, background), *_sections(facts)], len(facts))
+    subjects = [*_phrases(facts, background), *_sections(facts)]
+    picked = _pick(subjects, len(facts))
     left = set(range(len(facts)))
-    formed: list[tuple[_Subject, list[int]]] = []
+    formed: list[_Group] = []
     # A narrow subject takes its facts first, or a wide one would leave it nothing.
     for subject in sorted(picked, key=lambda subject: len(subject.members) / subject.quality):
         if len(members := sorted(subject.members & left)) > 1:
@@ -44,6 +50,7 @@ def group(facts: Sequence[Fact], background: Sequence[Fact]) -> list[tuple[str |
         if homes := [members for subject, members in formed if subject.terms <= above]:
             min(homes, key=len).append(i)
             left.remove(i)
+    formed, left = _widen(formed, left, subjects, len(facts))
     groups: list[tuple[str | None, list[int]]] = [(_capitalised(s.heading), sorted(m)) for s, m in formed]
     groups.sort(key=lambda group: group[1][0])
     groups += [(None, sorted(left))] if left else []
@@ -66,6 +73,30 @@ def _pick(subjects: list[_Subject], total: int) -> list[_Subject]:
         left -= best.members
         subjects = [s for s in subjects if not (s.terms <= best.terms or best.terms <= s.terms)]
     return picked
+
+
+def _widen(
+    formed: list[_Group], left: set[int], subjects: Sequence[_Subject], total: int
+) -> tuple[list[_Group], set[int]]:
+    """While many facts are left, a wider subject takes them: "Electricity", in place of "Electricity use"."""
+    wide = [s for s in subjects if len(s.members) <= WIDEST_SHARE * total and len(s.terms) == 1]
+    while len(left) > MAX_UNGROUPED:
+        wide = [
+            subject
+            for subject in wide
+            if len(subject.members & left) > 1 and not any(old.terms <= subject.terms for old, _ in formed)
+        ]
+        if not wide:
+            break
+        subject = max(wide, key=lambda subject: len(subject.members & left))
+        wide.remove(subject)
+        narrower = [group for group in formed if subject.terms < group[0].terms]
+        replaced = max(narrower, key=lambda group: len(group[1]), default=None)
+        if replaced or len(formed) < MAX_THEMES:
+            members = [*(replaced[1] if replaced else ()), *(subject.members & left)]
+            formed = [*(group for group in formed if group is not replaced), (subject, members)]
+            left = left - subject.members
+    return formed, left
 
 
 def _phrases(facts: Sequence[Fact], background: Sequence[Fact]) -> list[_Subject]:
@@ -91,6 +122,9 @@ def _phrases(facts: Sequence[Fact], background: Sequence[Fact]) -> list[_Subject
         elif key[0] in asked or key[0] in headed or (german and len(heading) > 8):
             # One word names a theme only if the question or a heading has it, or it is a compound.
             quality = 0.6
+            # A shared stem is not enough: "regulated sites" do not belong under "Regulator".
+            word = heading.lower().removesuffix("s")
+            members = frozenset(i for i in members if word in facts[i].evidence.quote.lower())
         else:
             continue
         subjects.append(_Subject(heading, frozenset(key), members, quality * min(counts.total(), 6) ** 0.3))

@@ -197,3 +197,8 @@ def test_the_report_does_not_depend_on_the_hash_seed():
             subprocess.check_output([sys.executable, "-c", script], cwd=root, env=env, text=True).strip()
             == expected
         )
+
+
+def test_a_source_that_words_its_answer_differently_is_still_cited():
+    cost = "Compliance is expected to cost breweries 3.1 billion crowns, chiefly for new water meters."
+    assert cost in [statement.quote for statement in report_of(crawl(SENTENCES, [ASIDE, cost])).statements]
