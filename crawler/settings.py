@@ -68,10 +68,18 @@ def load() -> Settings:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        name = str(first["loc"][0]).upper()
-        if name.lower() in Settings.model_fields:
-            name = PREFIX + name
+        name = _names(str(first["loc"][0]))
         problem = first["msg"].removeprefix("Value error, ")
         raise UsageError(f"The setting {name} is wrong ({problem}); correct or unset it.") from None
     except UnicodeDecodeError:
         raise UsageError(f"{Path('.env').absolute()} is not UTF-8 text; save it as UTF-8.") from None
+
+
+def _names(reported: str) -> str:
+    """Every name of the setting that pydantic reports, since it does not say which one was used."""
+    for name, field in Settings.model_fields.items():
+        alias = field.validation_alias
+        names = list(map(str, alias.choices)) if isinstance(alias, AliasChoices) else [PREFIX + name.upper()]
+        if reported == name or reported.upper() in names:
+            return " or ".join(names)
+    return reported

@@ -18,7 +18,7 @@ def test_numbers_and_dotted_names_stay_whole():
 
 def test_words_are_stemmed_in_their_language_and_lose_their_accents():
     assert terms("Gesetzen", "de") == terms("Gesetze", "de-AT")
-    assert terms("électricité", "en") == terms("electricite", "en")
+    assert terms("Zürich", "en") == terms("Zurich", "en")
 
 
 def test_unspaced_scripts_become_character_pairs():

@@ -11,9 +11,9 @@ from crawler.crawl.relevance import Relevance
 from crawler.model import Lead, Miss, Page, Request, Verdict, Visit
 from crawler.text.fingerprints import Fingerprint, are_copies, fingerprint
 
-THRESHOLD_SHARE = 0.4
+THRESHOLD_SHARE = 0.3
 """Of the median score of the better half of the seeds."""
-THRESHOLD_FLOOR = 0.08
+THRESHOLD_FLOOR = 0.12
 
 
 class Judge:

@@ -6,8 +6,9 @@ from functools import cache
 
 from crawler.model import Page
 from crawler.text.passages import PASSAGE_TERMS, passages
+from crawler.text.rarity import rarities
 from crawler.text.tfidf import Weights
-from crawler.text.tokens import query_terms, terms
+from crawler.text.tokens import terms
 
 BEST_PASSAGES = 3
 FIT_PASSAGES_PER_SEED = 200
@@ -48,15 +49,16 @@ class Relevance:
         ]
         best = sorted(matches, reverse=True)[:BEST_PASSAGES]
         strength = math.sqrt((best[0] + sum(best) / len(best)) / 2)
-        return strength * (0.8 + 0.2 * _covered(query, title))
+        named = _covered(query, set(title).union(*found))
+        return strength * named * (0.8 + 0.2 * _covered(query, title))
 
     def _queries_in(self, language: str | None) -> list[_Query]:
         queries = []
         for wording in self._wordings:
-            if idf := self._weights.idf(query_terms(wording, language)):
-                # The seeds were chosen for holding the topic's words, so raw IDF would undervalue just those.
-                total = sum(map(math.sqrt, idf.values()))
-                queries.append({term: math.sqrt(value) / total for term, value in idf.items()})
+            if rarity := rarities(wording, language):
+                idf = self._weights.idf(list(rarity))
+                weights = {term: value * math.sqrt(idf[term]) for term, value in rarity.items()}
+                queries.append({term: value / sum(weights.values()) for term, value in weights.items()})
         return queries
 
 

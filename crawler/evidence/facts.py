@@ -3,10 +3,12 @@
 This is where every view of the evidence starts. A view chooses among facts; it does not read pages itself.
 """
 
+import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from crawler.evidence.dates import Date, find_dates
 from crawler.evidence.numbers import Quantity, find_quantities
@@ -20,6 +22,8 @@ MAX_FACTS_PER_PAGE = 80
 LEADS_PER_PAGE = 3
 MIN_BEARING = 0.25
 MIN_SHARE_OF_BEST = 0.45
+TOP_FEW = 8
+ASTRAY = 0.3
 IMPLIED = 0.55
 NEARBY = 0.3
 SHORT_PAGE_PARAGRAPHS = 60
@@ -72,8 +76,13 @@ def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]
         code = codes[candidate.source]
         return questions[code].coverage(credit, weights[code])
 
-    bearings = {c: coverage(c, c.credit) for own in candidates.values() for c in own}
-    floor = max(MIN_BEARING, MIN_SHARE_OF_BEST * max(bearings.values(), default=0))
+    astray = _astray(pages, {n: questions[codes[n]] for n in pages})
+    bearings = {
+        c: coverage(c, c.credit) * (ASTRAY if n in astray else 1)
+        for n, own in candidates.items()
+        for c in own
+    }
+    floor = max(MIN_BEARING, MIN_SHARE_OF_BEST * near_best(bearings.values()))
     # The crawl found each page relevant, so its best few statements need clear only the lower bar.
     leads = {
         candidate
@@ -95,6 +104,23 @@ def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]
     return sorted((f for f in facts if f.coverage or f.quantities or f.dates), key=lambda fact: -fact.score)
 
 
+def near_best(scores: Iterable[float]) -> float:
+    """The mean of the top few, so that one outlier does not set the bar for all."""
+    return fmean(heapq.nlargest(TOP_FEW, scores) or [0])
+
+
+def _astray(pages: Mapping[int, Page], questions: Mapping[int, Question]) -> set[int]:
+    """The pages that lack the name asked about, where few have it: they tell of the same thing elsewhere."""
+    lacking = {
+        n
+        for n, page in pages.items()
+        if (name := questions[n].name)
+        and name not in questions[n].matched(set(terms(f"{page.title} {page.text}", page.language)))
+    }
+    # Where many have it, the rest take it as read, as a country's own laws do not name the country.
+    return lacking if len(pages) * 3 / 4 <= len(lacking) < len(pages) else set()
+
+
 def _candidates(n: int, page: Page, question: Question) -> Iterator[_Candidate]:
     read = [
         (paragraph, [frozenset(terms(evidence.quote, page.language)) for evidence in paragraph.statements])
@@ -107,13 +133,16 @@ def _candidates(n: int, page: Page, question: Question) -> Iterator[_Candidate]:
     in_headings = {heading: question.matched(terms(heading or "", page.language)) for heading in sections}
     of_page = _implied(in_paragraphs, question.matched(terms(page.title, page.language)))
     of_section = {heading: _implied(matches, in_headings[heading]) for heading, matches in sections.items()}
+    # What the question asks of this page, beyond what the whole page is about.
+    focus = question.telling({term for term, credit in of_page.items() if credit < IMPLIED})
     for (paragraph, all_terms), in_paragraph in zip(read, in_paragraphs, strict=True):
         around = _highest(of_page, of_section[paragraph.heading], dict.fromkeys(in_paragraph, NEARBY))
         first_ends = {evidence.start: evidence.end for evidence in reversed(paragraph.statements)}
         for evidence, its in zip(paragraph.statements, all_terms, strict=True):
             own = question.credit(its)
-            # A long document has many subjects, so there the surroundings alone prove nothing.
-            if own or len(read) <= SHORT_PAGE_PARAGRAPHS:
+            # A long document has many subjects, so there neither the surroundings nor its main subject will do.
+            in_focus = not focus or any(term in own or around.get(term, 0) >= NEARBY for term in focus)
+            if (own and in_focus) or len(read) <= SHORT_PAGE_PARAGRAPHS:
                 yield _Candidate(
                     source=n,
                     evidence=evidence,

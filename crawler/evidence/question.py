@@ -4,27 +4,23 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from crawler.text.tokens import query_terms, terms
+from crawler.text.rarity import rarities
+from crawler.text.tokens import query_language, query_terms, terms, words
 
 _COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi"})
 _MIN_PART_CHARS = 5
 _MAX_ENDING_CHARS = 2
 _HINT = 0.4
-# Words that frame a question, and that its answers seldom use.
-_FRAMING = {
-    "en": "affect apply decide done effect explain happen impact latest mean say work",
-    "de": "Auswirkungen bedeutet drohen funktioniert gelten gilt Wirkung",
-    "fr": "applique effet fonctionne impact prévoit",
-    "nl": "betekent effect gelden geldt gevolgen hebben werkt",
-}
+_TELLING_RARITY = 1.0
 
 
 class Question:
     def __init__(self, wordings: Sequence[str], language: str) -> None:
         self._wordings = [found for wording in wordings if (found := query_terms(wording, language))]
         self._terms = frozenset(term for wording in self._wordings for term in wording)
-        self._framing = frozenset(terms(_FRAMING.get(language, ""), language))
+        self._rarity = {t: r for wording in wordings for t, r in rarities(wording, language).items()}
         self._compounds = language in _COMPOUNDING
+        self.name = self._rarest_name(wordings, language)
         self._known: dict[str, frozenset[str]] = {}
 
     def matched(self, found: Iterable[str]) -> frozenset[str]:
@@ -46,7 +42,7 @@ class Question:
             term: math.log(1 + len(passages) / counts[term]) ** 0.75 if counts[term] else 0.7
             for term in self._terms
         }
-        return {term: weight * (0.25 if term in self._framing else 1) for term, weight in weights.items()}
+        return {term: weight * self._rarity[term] for term, weight in weights.items()}
 
     def coverage(self, credit: Mapping[str, float], weights: Mapping[str, float]) -> float:
         """From 0 to 1: the weighted share of the best-covered wording, given a credit for each term."""
@@ -58,6 +54,18 @@ class Question:
             ),
             default=0,
         )
+
+    def telling(self, asked: Iterable[str]) -> set[str]:
+        """Those of its terms that are more than everyday or framing words."""
+        return {term for term in asked if self._rarity[term] >= _TELLING_RARITY}
+
+    def _rarest_name(self, wordings: Sequence[str], language: str) -> str | None:
+        """The term of the rarest word that it writes with a capital, where a capital marks a name."""
+        if len(wordings) > 1 or query_language(wordings[0]) == "de":
+            return None
+        capitals = " ".join(word for word in words(wordings[0])[1:] if word[0].isupper())
+        names = [term for term in terms(capitals, language) if term in self._terms]
+        return max(names, key=self._rarity.__getitem__, default=None)
 
     def _answered_by(self, term: str) -> frozenset[str]:
         if term not in self._known:

@@ -57,7 +57,9 @@ def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:
         )
     publishers = {urls.publisher(finding.page.final_url) for finding in result.findings}
     if found > 1 and len(publishers) == 1:
-        said.append(f"All {found} sources come from one publisher, {publishers.pop()}.")
+        said.append(
+            f"{'Both' if found == 2 else f'All {found}'} sources come from one publisher, {publishers.pop()}."
+        )
     if not cited:
         said.append(
             "No sentence in the sources both bears on the question and stands alone, so none is quoted."

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from crawler.evidence.facts import Fact
+from crawler.evidence.facts import Fact, near_best
 from crawler.evidence.repeats import overlap, repeats
 
 MIN_ROOM = 20
@@ -20,7 +20,7 @@ def select(facts: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
     """
     sources = {fact.source for fact in facts}
     room = max(len(sources), min(MAX_ROOM, max(MIN_ROOM, 15 + len(sources))))
-    top = max((fact.score for fact in facts), default=0)
+    top = near_best(fact.score for fact in facts)
     weights = _weights(relevance)
     likeness = dict.fromkeys(range(len(facts)), 0.0)  # Of each fact still open, to the nearest one chosen.
     shown: Counter[int] = Counter()

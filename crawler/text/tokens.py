@@ -20,6 +20,8 @@ _TOKEN = regex.compile(
 _STARTS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
 _HIRAGANA = regex.compile(r"\p{Hiragana}+")
 _POSSESSIVE = re.compile(r"['’]s\b")
+# The default Dutch stemmer strips "ge" from any word: "geldboete" becomes "ldboet".
+_STEMMERS = {"nl": "dutch_porter", "nb": "no", "nn": "no"}
 _LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 
 
@@ -37,14 +39,16 @@ def terms(text: str, language: str | None) -> list[str]:
 
 
 def query_terms(query: str, language: str | None) -> list[str]:
-    """The distinct terms of a query as a page in `language` would have them.
-
-    A query is too short to tell its language, so it loses the stop words of the list that fits it best.
-    """
-    written = words(query)
-    stops = max(STOP_WORDS.values(), key=lambda stops: sum(word.lower() in stops for word in written))
-    kept = [word for word in written if not _is_stop(word, stops)]
+    """The distinct terms of a query as a page in `language` would have them, without its own stop words."""
+    stops = STOP_WORDS[query_language(query)]
+    kept = [word for word in words(query) if not _is_stop(word, stops)]
     return list(dict.fromkeys(terms(" ".join(kept), language)))
+
+
+def query_language(query: str) -> str:
+    """A query is too short for a language detector, so this is the stop list that fits it best."""
+    written = [word.lower() for word in words(query)]
+    return max(STOP_WORDS, key=lambda code: sum(word in STOP_WORDS[code] for word in written))
 
 
 def language_code(language: str | None) -> str:
@@ -73,6 +77,6 @@ def _terms_of(word: str, code: str) -> tuple[str, ...]:
 def _stem(word: str, code: str) -> str:
     # A stemmer is cheap to make and not safe to share between threads.
     try:
-        return str(Stemmer.Stemmer(code, 0).stemWord(word))
+        return str(Stemmer.Stemmer(_STEMMERS.get(code, code), 0).stemWord(word))
     except KeyError:
         return word

@@ -16,7 +16,12 @@ from tests.harness import citecrawl
         (["research", "q", "--since", "03/04/2025"], {}, 2, "not a date"),
         (["research", "q", "--output", "no/such/folder.md"], {}, 2, "does not exist"),
         (["research", "q", "--deepness"], {}, 2, "No such option"),
-        (["research", "q"], {"FETCH_TIMEOUT_MS": "soon"}, 2, "FETCH_TIMEOUT_MS is wrong"),
+        (
+            ["research", "q"],
+            {"FETCH_TIMEOUT_MS": "soon"},
+            2,
+            "CITECRAWL_TIMEOUT_MS or FETCH_TIMEOUT_MS is wrong",
+        ),
         (["research", "q"], {"CITECRAWL_SEARCH": "duckduckgo"}, 1, "Search failed"),
         (["research", "q"], {"CITECRAWL_BROWSER": "/no/such/browser"}, 1, "citecrawl install-browser"),
         (["show", "nothing"], {}, 1, "no run 'nothing'"),

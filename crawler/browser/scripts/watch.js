@@ -11,6 +11,7 @@
   const EMPTY_CHARS = 200;
 
   const now = performance.now.bind(performance);
+  const later = setTimeout.bind(window);
   const timers = new Map(); // id -> when it fires
   const requests = new Map(); // token -> when it began
   const asked = new Map(); // address -> how often it was requested
@@ -41,7 +42,10 @@
       };
       const id = native.call(window, typeof callback === "function" ? run : callback, delay, ...rest);
       const wait = Number(delay) || 0;
-      if (wait <= TIMER_MS && level <= CHAIN) timers.set(id, now() + wait);
+      if (wait > TIMER_MS || level > CHAIN) return id;
+      timers.set(id, now() + wait);
+      // Code given as a string can't be wrapped, so a second timer marks when it has run.
+      if (typeof callback !== "function") later(() => timers.delete(id), wait);
       return id;
     });
   }
@@ -53,8 +57,8 @@
   }
 
   const begin = (address) => {
-    // The same address again and again is a poll or a beacon.
-    const path = String(address).replace(/[\d.]{6,}/g, "");
+    // The same address again and again is a poll or a beacon, whatever time stamp it carries.
+    const path = String(address).replace(/\d{10,}/g, "");
     asked.set(path, (asked.get(path) ?? 0) + 1);
     if (asked.get(path) > CHAIN) return () => {};
     const token = {};
@@ -99,8 +103,7 @@
     if (!document.scripts.length && !timers.size && !requests.size) return 0;
     const begun = [...requests.values()];
     if (begun.some((at) => time - at < REQUEST_MS) || (begun.length && isEmpty())) return POLL_MS;
-    const due = [...timers.values()].filter((at) => at > time - QUIET_MS);
-    if (due.length) return Math.min(Math.max(Math.min(...due) - time, POLL_MS), 500);
+    if (timers.size) return Math.min(Math.max(Math.min(...timers.values()) - time, POLL_MS), 500);
     return Math.max(0, Math.ceil(changedAt + QUIET_MS - time));
   };
 

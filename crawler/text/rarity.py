@@ -1,0 +1,54 @@
+"""How much each word of a query says about its subject, judged by its frequency in the language at large.
+
+The pages of one run can't tell: all of them were chosen for holding the subject's words.
+"""
+
+import math
+from functools import cache
+
+from crawler.text.tokens import language_code, query_language, query_terms, terms, words
+
+COMMON_ZIPF = 6.3
+"""On the Zipf scale, where "the" is 7.7 and a word met once in a million is 3."""
+UNLISTED_ZIPF = 3.0
+MIN_RARITY = 0.3
+FRAMING_SHARE = 0.25
+
+# Words that frame a question, and that its answers seldom use.
+_FRAMING = {
+    "en": "affect apply decide done effect explain handle happen impact latest mean say work",
+    "de": "Auswirkungen bedeutet drohen funktioniert gelten gilt Wirkung",
+    "fr": "applique effet fonctionne impact prévoit",
+    "nl": "betekent effect gelden geldt gevolgen hebben werkt",
+}
+
+
+def rarities(query: str, language: str | None) -> dict[str, float]:
+    """A weight for each of `query_terms(query, language)`."""
+    code = language_code(language)
+    framing = terms(_FRAMING.get(code, ""), code)
+    weights = dict.fromkeys(query_terms(query, code), MIN_RARITY)
+    for word in words(query):
+        own = terms(word, code)
+        for term in weights.keys() & own:
+            # An unspaced run holds several words, so its character pairs are looked up one by one.
+            zipf = _zipf(word.lower() if len(own) == 1 else term, code, query_language(query))
+            weights[term] = max(MIN_RARITY, COMMON_ZIPF - zipf) * (FRAMING_SHARE if term in framing else 1)
+    return weights
+
+
+def _zipf(word: str, *codes: str) -> float:
+    frequency = max(_frequencies(code).get(word, 0) for code in codes)
+    if (
+        not frequency and word[0].isdigit()
+    ):  # The lists hold no numbers. The longer one is, the more it tells.
+        return max(UNLISTED_ZIPF, COMMON_ZIPF - 0.5 * len(word) - 0.5)
+    return math.log10(frequency) + 9 if frequency else UNLISTED_ZIPF
+
+
+@cache
+def _frequencies(code: str) -> dict[str, float]:
+    import wordfreq
+
+    known = code in wordfreq.available_languages("small")
+    return wordfreq.get_frequency_dict(code, "small") if known else {}
