@@ -13,7 +13,7 @@ from crawler.text.fingerprints import Fingerprint, are_copies, fingerprint
 
 THRESHOLD_SHARE = 0.3
 """Of the median score of the better half of the seeds."""
-THRESHOLD_FLOOR = 0.12
+THRESHOLD_FLOOR = 0.11
 
 
 class Judge:

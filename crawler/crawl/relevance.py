@@ -50,7 +50,7 @@ class Relevance:
         best = sorted(matches, reverse=True)[:BEST_PASSAGES]
         strength = math.sqrt((best[0] + sum(best) / len(best)) / 2)
         named = _covered(query, set(title).union(*found))
-        return strength * named * (0.8 + 0.2 * _covered(query, title))
+        return strength * math.sqrt(named) * (0.8 + 0.2 * _covered(query, title))
 
     def _queries_in(self, language: str | None) -> list[_Query]:
         queries = []
