@@ -54,6 +54,8 @@ class Capture:
     rendered: bool = False
     """True when `body` is the browser's DOM as UTF-8 HTML, false when it is the bytes that were sent."""
     retry_after: str | None = None
+    gaps: tuple[str, ...] = ()
+    """A plain sentence for each part that the browser had to leave unread."""
 
 
 class BlockKind(StrEnum):
@@ -113,6 +115,16 @@ class Page:
     publisher: str | None = None
     published: str | None = None
     """As exact as the page has it: 2025, 2025-03 or 2025-03-04."""
+    canonical_url: str | None = None
+    doi: str | None = None
+    declared_types: tuple[str, ...] = ()
+    """What the page says it is: its schema.org, Open Graph and Dublin Core types, such as "NewsArticle"."""
+    publisher_type: str | None = None
+    """What the page says its publisher is, such as "GovernmentOrganization"."""
+    page_starts: tuple[int, ...] = ()
+    """For a PDF: the offset in `text` at which each of its pages begins, blank ones included."""
+    gaps: tuple[str, ...] = ()
+    """A plain sentence for each part that is known to be missing, such as scanned pages or an endless list."""
 
 
 @dataclass(frozen=True, slots=True)
