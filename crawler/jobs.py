@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import anyio
 from anyio.abc import TaskGroup
@@ -12,7 +12,7 @@ from anyio.to_thread import run_sync
 from filelock import BaseFileLock
 
 from crawler.crawl.window import Halt
-from crawler.errors import CitecrawlError, StoreError
+from crawler.errors import CitecrawlError, StoreError, UsageError
 from crawler.model import Request, Status, StopReason
 from crawler.research import run as stored
 from crawler.research.deep import Researcher
@@ -58,6 +58,10 @@ class Jobs:
         record = self._runs.get(run_id)
         if record.status in (Status.DONE, Status.RUNNING):
             return record.id
+        if record.last_number is not None:
+            raise UsageError(
+                f"Resuming run {record.id} would undo your changes to its sources; start a new run."
+            )
         self._admit(record.request)
         if claim := self._runs.claim(record.id):
             if self._runs.get(record.id).status is Status.DONE:  # Another process was quicker.
@@ -91,7 +95,7 @@ class Jobs:
             await self.wait(record.id, seconds)
         elif record.status is Status.INTERRUPTED and (claim := self._runs.claim(record.id)):
             try:
-                await run_sync(stored.conclude, self._runs, record.id, Status.CANCELLED, StopReason.CANCELLED)
+                await self._conclude(record.id, StopReason.CANCELLED)
             finally:
                 claim.release()
 
@@ -138,8 +142,13 @@ class Jobs:
         if reason is StopReason.CANCELLED and job.interrupted:
             self._runs.set_status(record.id, Status.INTERRUPTED, reason)
         else:
-            status = Status.CANCELLED if reason is StopReason.CANCELLED else Status.DONE
-            await run_sync(stored.conclude, self._runs, record.id, status, reason)
+            await self._conclude(record.id, reason)
+
+    async def _conclude(self, run_id: str, reason: StopReason) -> None:
+        status = Status.CANCELLED if reason is StopReason.CANCELLED else Status.DONE
+        await run_sync(
+            stored.conclude, self._runs, replace(self._runs.get(run_id), status=status, stop_reason=reason)
+        )
 
     async def _watch(self, record: RunRecord, halt: Halt) -> None:
         with anyio.move_on_after(record.request.budget.seconds):

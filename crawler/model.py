@@ -54,6 +54,8 @@ class Capture:
     rendered: bool = False
     """True when `body` is the browser's DOM as UTF-8 HTML, false when it is the bytes that were sent."""
     retry_after: str | None = None
+    own_copy: bool = False
+    """A file from the user, who has the right to it, so a paywall's markup does not count against it."""
     gaps: tuple[str, ...] = ()
     """A plain sentence for each part that the browser had to leave unread."""
 
@@ -216,6 +218,10 @@ class Finding:
     parent_url: str | None = None
     copies: tuple[str, ...] = ()
     """Other addresses that carry the same text."""
+    added: str | None = None
+    """How the user added it, such as "from the file act.pdf". None for a source that the crawl found."""
+    stands_for: str | None = None
+    """The address that the user says it is a copy of."""
 
 
 class StopReason(StrEnum):

@@ -94,6 +94,7 @@ def _event(event: Event) -> str:
 def _source(source: Source, cited: bool) -> str:
     names = dict.fromkeys(escape(name) for name in (source.author, source.publisher) if name)
     facts = [*names, escape(source.published or "undated"), f"read {source.retrieved_at[:10]}"]
+    facts += [f"added by the user {escape(source.added)}"] if source.added else []
     facts += [] if cited else ["not quoted"]
     lines = [
         f"[{source.n}] {escape(source.title) or 'Untitled'} — {', '.join(facts)}",

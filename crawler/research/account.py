@@ -3,7 +3,7 @@
 from collections import Counter
 
 from crawler import urls
-from crawler.model import Budget, CrawlResult, Outcome, StopReason, Verdict
+from crawler.model import Budget, CrawlResult, Outcome, StopReason, Verdict, Visit
 
 FEW_SOURCES = 5
 
@@ -36,13 +36,24 @@ def account(budget: Budget, result: CrawlResult) -> str:
 def limitations(budget: Budget, result: CrawlResult, cited: frozenset[int]) -> tuple[str, ...]:
     """What makes the report less than complete. `cited` holds the numbers of the sources that it quotes."""
     said = list(_on_sources(result, cited))
-    if unread := sum(visit.outcome is not Outcome.OK for visit in result.visits):
+    said += [
+        f"Source {finding.n} is incomplete. {gap}" for finding in result.findings for gap in finding.page.gaps
+    ]
+    if unread := len(still_unread(result)):
         said.append(f"{_count(unread, 'page')} of {len(result.visits)} could not be read.")
     if result.stop_reason is None:
         said.append("The crawl is unfinished, so this report holds only what was found so far.")
     elif result.stop_reason in (StopReason.MAX_PAGES, StopReason.DEADLINE, StopReason.CANCELLED):
         said.append(f"{_why_stopped(budget, result.stop_reason)} There may be more sources to find.")
     return tuple(dict.fromkeys((*said, *result.notes)))
+
+
+def still_unread(result: CrawlResult) -> list[Visit]:
+    """The visits that failed, less those whose page the user has added since."""
+    supplied = {
+        urls.key(url) for f in result.findings if f.added for url in (f.page.url, f.stands_for) if url
+    }
+    return [v for v in result.visits if v.outcome is not Outcome.OK and urls.key(v.lead.url) not in supplied]
 
 
 def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:
@@ -56,7 +67,7 @@ def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:
             f"Only {_count(found, 'source')} {verb} found, so the report may be one-sided or incomplete."
         )
     publishers = {urls.publisher(finding.page.final_url) for finding in result.findings}
-    if found > 1 and len(publishers) == 1:
+    if found > 1 and len(publishers) == 1 and "" not in publishers:
         said.append(
             f"{'Both' if found == 2 else f'All {found}'} sources come from one publisher, {publishers.pop()}."
         )

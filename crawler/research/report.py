@@ -60,6 +60,8 @@ class Source:
     """The name that the page states, or else its domain."""
     author: str | None = None
     copies: tuple[str, ...] = ()
+    added: str | None = None
+    """How the user added it. None if the crawl found it."""
 
 
 @dataclass(frozen=True, slots=True)

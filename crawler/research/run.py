@@ -24,6 +24,7 @@ class FindingJson(BaseModel):
     kind: Literal["primary", "commentary", "unknown"] = "unknown"
     kind_reason: str = "Not assessed."
     copies: list[str] = Field(description="Other addresses that carry the same text")
+    added: str | None = Field(description="How the user added it; null if the crawl found it")
 
 
 class StatementJson(BaseModel):
@@ -90,28 +91,23 @@ def load(runs: RunStore, run_id: str) -> Run:
     visits = runs.visits(record.id)
     if record.status is not Status.RUNNING and (stored := runs.report(record.id)):
         return Run(record, _REPORT.validate_json(stored[0]), stored[1], visits)
-    return Run(record, *_write(record, runs.findings(record.id), visits, record.stop_reason), visits)
+    return Run(record, *_write(record, runs.findings(record.id), visits), visits)
 
 
-def conclude(runs: RunStore, run_id: str, status: Status, stop_reason: StopReason | None) -> None:
-    """Writes the run's report and stores it for good."""
-    record, findings = runs.get(run_id), runs.findings(run_id)
-    report, markdown = _write(record, findings, runs.visits(run_id), stop_reason)
-    runs.finish(run_id, status, stop_reason, findings, _REPORT.dump_json(report).decode(), markdown)
+def conclude(runs: RunStore, record: RunRecord, findings: tuple[Finding, ...] | None = None) -> None:
+    """Writes the report of a run that has ended as `record` says, on its own findings or the given ones."""
+    findings = runs.findings(record.id) if findings is None else findings
+    report, markdown = _write(record, findings, runs.visits(record.id))
+    runs.finish(record, findings, _REPORT.dump_json(report).decode(), markdown)
 
 
-def _write(
-    record: RunRecord,
-    findings: tuple[Finding, ...],
-    visits: tuple[Visit, ...],
-    stop_reason: StopReason | None,
-) -> tuple[Report, str]:
+def _write(record: RunRecord, findings: tuple[Finding, ...], visits: tuple[Visit, ...]) -> tuple[Report, str]:
     # Imported late: showing a stored run needs none of the text libraries.
     from crawler.export.markdown import render
     from crawler.research.synthesize import synthesize
 
     notes = (*record.notes, record.error) if record.error else record.notes
-    report = synthesize(record.request, CrawlResult(findings, visits, stop_reason, notes))
+    report = synthesize(record.request, CrawlResult(findings, visits, record.stop_reason, notes))
     return report, render(report)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from crawler import urls
 from crawler.evidence.dates import Date
 from crawler.evidence.facts import Fact, find_facts
-from crawler.model import CrawlResult, Finding, Outcome, Request
-from crawler.research.account import account, limitations
+from crawler.model import CrawlResult, Finding, Request
+from crawler.research.account import account, limitations, still_unread
 from crawler.research.report import Event, Figure, Report, Source, Statement, Theme, Unread
 from crawler.research.selection import select, summarize
 from crawler.research.themes import group
@@ -47,11 +47,7 @@ def synthesize(request: Request, result: CrawlResult) -> Report:
             for fact, date in sorted(events.items(), key=lambda event: event[1].iso or str(event[1].year))
         ),
         sources=tuple(map(_source, result.findings)),
-        unread=tuple(
-            Unread(visit.lead.url, visit.outcome, visit.detail)
-            for visit in result.visits
-            if visit.outcome is not Outcome.OK
-        ),
+        unread=tuple(Unread(visit.lead.url, visit.outcome, visit.detail) for visit in still_unread(result)),
     )
 
 
@@ -117,4 +113,5 @@ def _source(finding: Finding) -> Source:
         publisher=page.publisher or urls.publisher(page.final_url),
         author=page.author,
         copies=finding.copies,
+        added=finding.added,
     )

@@ -28,6 +28,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             request TEXT NOT NULL,
             seeds TEXT,
             notes TEXT NOT NULL DEFAULT '[]',
+            last_number INTEGER,
             report TEXT,
             markdown TEXT
         )""",
@@ -57,6 +58,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             depth INTEGER NOT NULL,
             parent_url TEXT,
             copies TEXT NOT NULL,
+            added TEXT,
+            stands_for TEXT,
             PRIMARY KEY (run_id, n)
         )""",
     ),

@@ -18,7 +18,7 @@ _REQUEST = TypeAdapter(Request)
 _SEEDS = TypeAdapter(tuple[Lead, ...])
 _VISIT = TypeAdapter(Visit)
 _COLUMNS = (
-    "id, created_at, status, stop_reason, error, cancel_requested, request, seeds, notes,"
+    "id, created_at, status, stop_reason, error, cancel_requested, request, seeds, notes, last_number,"
     " (SELECT count(*) FROM reads WHERE run_id = id) AS pages,"
     " CASE WHEN report IS NULL THEN (SELECT count(*) FROM visits WHERE run_id = id AND verdict = 'finding')"
     " ELSE (SELECT count(*) FROM findings WHERE run_id = id) END AS findings"
@@ -37,6 +37,8 @@ class RunRecord:
     seeds: tuple[Lead, ...] | None
     """None until search has answered."""
     notes: tuple[str, ...]
+    last_number: int | None
+    """The highest citation number ever given. None until the user adds or drops a source."""
     pages: int
     findings: int
 
@@ -131,33 +133,39 @@ class RunStore:
                 (status, stop_reason, error, run_id),
             )
 
-    def finish(
-        self,
-        run_id: str,
-        status: Status,
-        stop_reason: StopReason | None,
-        findings: Sequence[Finding],
-        report: str,
-        markdown: str,
-    ) -> None:
+    def finish(self, run: RunRecord, findings: Sequence[Finding], report: str, markdown: str) -> None:
         """Stores the report. A run that is done lets go of the pages that it does not cite."""
         with self._database.writing() as db:
-            self.set_status(run_id, status, stop_reason)
-            db.execute("UPDATE runs SET report = ?, markdown = ? WHERE id = ?", (report, markdown, run_id))
-            db.execute("DELETE FROM findings WHERE run_id = ?", (run_id,))
-            db.executemany(
-                "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (run_id, f.n, f.page.url, f.score, f.depth, f.parent_url, json.dumps(f.copies))
-                    for f in findings
-                ],
+            self.set_status(run.id, run.status, run.stop_reason)
+            db.execute(
+                "UPDATE runs SET notes = ?, last_number = ?, report = ?, markdown = ? WHERE id = ?",
+                (json.dumps(run.notes), run.last_number, report, markdown, run.id),
             )
-            if status is Status.DONE:
+            db.execute("DELETE FROM findings WHERE run_id = ?", (run.id,))
+            for f in findings:
+                row = (
+                    f.n,
+                    f.page.url,
+                    f.score,
+                    f.depth,
+                    f.parent_url,
+                    json.dumps(f.copies),
+                    f.added,
+                    f.stands_for,
+                )
+                db.execute("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (run.id, *row))
+            if run.status is Status.DONE:
                 db.execute(
-                    "UPDATE reads SET pinned = url IN (SELECT url FROM findings WHERE run_id = :id) WHERE run_id = :id",
-                    {"id": run_id},
+                    "UPDATE reads SET pinned = url IN (SELECT url FROM findings WHERE run_id = :id)"
+                    " WHERE run_id = :id",
+                    {"id": run.id},
                 )
                 self._pages.trim()
+
+    def forget_read(self, run_id: str, url: str) -> None:
+        """So that the run reads the address anew, and does not replay what it got before."""
+        with self._database.writing() as db:
+            db.execute("DELETE FROM reads WHERE run_id = ? AND url = ?", (run_id, url))
 
     def visits(self, run_id: str) -> tuple[Visit, ...]:
         with self._database.reading() as db:
@@ -170,8 +178,10 @@ class RunStore:
             if self.report(run_id):
                 rows = db.execute("SELECT * FROM findings WHERE run_id = ? ORDER BY score DESC, n", (run_id,))
                 return tuple(
-                    Finding(n, self._page(run_id, url), score, depth, parent_url, tuple(json.loads(copies)))
-                    for _, n, url, score, depth, parent_url, copies in rows.fetchall()
+                    Finding(
+                        n, self._page(run_id, url), score, depth, parent, tuple(json.loads(copies)), *added
+                    )
+                    for _, n, url, score, depth, parent, copies, *added in rows.fetchall()
                 )
             visits = self.visits(run_id)
             best = sorted((v for v in visits if v.verdict is Verdict.FINDING), key=lambda v: -(v.score or 0))
@@ -237,6 +247,7 @@ def _record(row: sqlite3.Row) -> RunRecord:
         request=_REQUEST.validate_json(row["request"]),
         seeds=_SEEDS.validate_json(row["seeds"]) if row["seeds"] else None,
         notes=tuple(json.loads(row["notes"])),
+        last_number=row["last_number"],
         pages=row["pages"],
         findings=row["findings"],
     )

@@ -1,6 +1,7 @@
 import os
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -26,7 +27,9 @@ def finished_run(store, *pages):
     for page in pages:
         store.pages.keep(page, make_capture(page.text), page.url, run_id)
         store.runs.add_visit(run_id, Visit(Lead(page.url), Verdict.FINDING, score=0.5))
-    conclude(store.runs, run_id, Status.DONE, StopReason.FRONTIER_EMPTY)
+    conclude(
+        store.runs, replace(store.runs.get(run_id), status=Status.DONE, stop_reason=StopReason.FRONTIER_EMPTY)
+    )
     claim.release()
     return run_id
 
