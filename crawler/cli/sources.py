@@ -29,14 +29,14 @@ def add(
     from crawler.research import edit
     from crawler.research.run import load
 
-    original = urls.require(url) if url else None
+    original, path = urls.require(url) if url else None, Path(source).expanduser()
 
     async def work(app: "App") -> None:
         runs = app.store.runs
         if "://" in source:
             added = await edit.add_url(runs, app.reader, run, urls.require(source), original)
         else:
-            added = await edit.add_file(runs, app.reader, run, Path(source).expanduser(), original)
+            added = await edit.add_file(runs, app.reader, run, path, original)
         rebuilt = load(runs, run)
         deliver(rebuilt, None, as_json)
         quotes = sum(added.n in statement.sources for statement in rebuilt.report.statements)
