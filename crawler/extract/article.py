@@ -13,6 +13,7 @@ from crawler.extract.outline import Box, Outline
 from crawler.extract.passages import Passage
 from crawler.extract.regions import main_box
 from crawler.extract.trafilatura_api import Document, bare_extraction
+from crawler.extract.trimming import trimmed
 from crawler.model import BlockKind
 
 MIN_KEPT_SHARE = 0.5
@@ -42,7 +43,7 @@ def main_text(html: str, outline: Outline, visible: Sequence[int]) -> list[int]:
     own = sum(length for i, length in prose.items() if i not in announced)
     if not body or sum(prose[i] for i in body) < MIN_KEPT_SHARE * own:
         return list(visible)
-    return _mended(outline, visible, chosen, body)
+    return trimmed(outline, _mended(outline, visible, chosen, body))
 
 
 def is_document(outline: Outline, visible: Sequence[int]) -> bool:
@@ -104,6 +105,8 @@ def _mended(outline: Outline, visible: Sequence[int], chosen: list[int], body: l
             return inside or landmark.start <= i < landmark.end
         if not inside or passage.is_mostly_links:
             return False
+        if between and "blockquote" in (owner.tag, (owner.parent or owner).tag):
+            return True
         # trafilatura drops whole sections whose ids, made from their titles, hold a word such as "related".
         in_section = owner.parent is not None and _is_section(owner.parent)
         if passage.kind is BlockKind.PARAGRAPH:

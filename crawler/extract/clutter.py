@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.extract.passages import NOTE_GAP
+
 _NEVER_TEXT = (
     "script, style, template, svg, canvas, iframe, object, embed, audio, video, select, textarea, datalist,"
     " noembed, noframes, rt, rp, annotation, annotation-xml, body title, .mw-editsection, .material-icons,"
@@ -30,12 +32,8 @@ def remove_clutter(tree: LexborHTMLParser, *, scripts_ran: bool) -> None:
     _remove([node for node in tree.css(_CONSENT_CANDIDATES) if _asks_consent(node)])
     # The button in a heading is the title of a fold-out section.
     _remove([node for node in tree.css("button") if not _within(node, ("h2", "h3", "h4", "h5", "dt", "p"))])
-    pointers = [node for node in tree.css("a[href*='#']") if _is_pointer(node)]
-    for node in pointers:
-        before, after = node.prev, node.next
-        if before and after and before.is_text_node and after.text().startswith(tuple(",.;:)")):
-            before.replace_with(before.text().rstrip())
-    _remove(pointers)
+    for node in [node for node in tree.css("a[href*='#']") if _is_pointer(node)]:
+        node.replace_with(NOTE_GAP)
 
 
 def _remove(nodes: list[LexborNode]) -> None:

@@ -10,8 +10,9 @@ from selectolax.lexbor import LexborNode
 
 from crawler import urls
 from crawler.extract.legal import BULLET, NUMBER, with_headings
+from crawler.extract.numbering import markers_of, numbered
 from crawler.extract.outline import Box, Outline, is_hidden
-from crawler.extract.passages import CELL_SEPARATOR, Passage, Span, printable, single_spaced, tidy
+from crawler.extract.passages import CELL_SEPARATOR, NOTE_GAP, Passage, Span, printable, single_spaced, tidy
 from crawler.extract.tables import Row, data_rows
 from crawler.model import BlockKind
 
@@ -24,6 +25,11 @@ _BLOCK_TAG = re.compile(
 )
 _LABEL_TAGS = ("a", "span", "time", "label", "small")
 _HEADING_CLASS = re.compile(r"heading-?([1-6])\b", re.IGNORECASE)
+_RAISING_STYLE = re.compile(r"vertical-align:\s*super")
+_BEFORE_NOTE = re.compile(
+    r"(?:[^\W\d]{4}(?<!inch|mile|feet|foot|etre|eter|iles|tres|ters)|[^\W\d][.,;”’]) ?$"
+)
+"""A raised number after a word or a stop points to a footnote. After a figure or a unit, it is a power."""
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
@@ -52,6 +58,7 @@ class _Draft:
     at_label: bool = False
     numbered: bool = False
     bold: bool = True
+    after_note: bool = False
 
     def append(self, text: str) -> None:
         self.parts.append(text)
@@ -60,6 +67,23 @@ class _Draft:
     def space(self) -> None:
         if self.parts and not self.parts[-1].endswith(" "):
             self.append(" ")
+
+    def close_note_gap(self, following: str) -> str:
+        """Takes away the space and the brackets that belonged to a footnote's mark."""
+        text, rest = "".join(self.parts).rstrip(), following.lstrip()
+        if text[-1:] + rest[:1] in ("()", "[]"):
+            text, following = text[:-1], rest[1:]
+            rest = following.lstrip()
+        elif not rest.startswith(tuple(",.;:)")):
+            self.after_note = not rest
+            return following
+        if rest.startswith(tuple(",.;:)")):
+            text, following = text.rstrip(), rest
+        self.parts, self.length, self.after_note = [text] if text else [], len(text), not rest
+        self.links = [
+            replace(s, start=min(s.start, len(text)), end=min(s.end, len(text))) for s in self.links
+        ]
+        return following
 
     def is_number(self) -> bool:
         return 0 < self.length < 16 and bool(NUMBER.fullmatch("".join(self.parts).strip()))
@@ -84,6 +108,8 @@ class _Walk:
         self.owners: list[Box] = []
         self.boxes: list[Box] = []
         self.draft = _Draft()
+        self.markers: dict[int, str] = {}
+        self.marker = ""
         self.steps: list[tuple[LexborNode, _Place] | Callable[[], None]] = []
 
     def run(self, body: LexborNode) -> None:
@@ -122,6 +148,11 @@ class _Walk:
     def _block(self, node: LexborNode, tag: str, attributes: dict[str, str | None], place: _Place) -> None:
         kind, level = _kind_of(tag, attributes, place)
         place = place._replace(box=self._open(tag, attributes, place.box), kind=kind, level=level)
+        if tag == "ol":
+            self.markers |= markers_of(node)
+        elif marker := self.markers.get(node.mem_id):
+            # An item that opens with a list of its own shows both numbers on one line.
+            self.marker = f"{self.marker} {marker}".lstrip()
         if tag == "table" and (rows := data_rows(node)) is not None:
             self.steps.extend(partial(self._row, row, place) for row in reversed(rows))
             self.steps.extend((child, place) for child in node.iter() if child.tag == "caption")
@@ -132,11 +163,12 @@ class _Walk:
         if attributes and is_hidden(attributes):
             return
         classes = attributes.get("class") or ""
-        if tag == "sup" or "super" in classes:
+        if tag == "sup" or "super" in classes or _RAISING_STYLE.search(attributes.get("style") or ""):
             text = node.text().strip()
             # Set on the line, ten to the 25th would read as 1025.
             if self.draft.length and re.fullmatch(r"[-+−]?[0-9]+", text) and not node.css_first("a"):
-                self._text(text.translate(_RAISED), place)
+                is_note = text.isdigit() and _BEFORE_NOTE.search("".join(self.draft.parts[-3:])[-8:])
+                self._text(NOTE_GAP if is_note else text.translate(_RAISED), place)
                 return
         if tag in ("b", "strong") or "bold" in f"{classes} {attributes.get('style')}":
             place = place._replace(bold=True)
@@ -177,6 +209,11 @@ class _Walk:
 
     def _text(self, raw: str, place: _Place) -> None:
         text = printable(raw) if place.kind is BlockKind.CODE else single_spaced(raw)
+        if raw == NOTE_GAP:
+            opens_cell = bool(self.draft.cells) and self.draft.cells[-1] == self.draft.length
+            self.draft.after_note = place.kind is not BlockKind.CODE and not opens_cell
+        elif self.draft.after_note:
+            text = self.draft.close_note_gap(text)
         if not text:
             return
         if place.kind is not BlockKind.CODE:
@@ -240,7 +277,7 @@ class _Walk:
             draft.space()
             draft.append(CELL_SEPARATOR.lstrip())
         draft.cells.append(draft.length)
-        draft.open_link = None
+        draft.open_link, draft.after_note = None, False
 
     def _open(self, tag: str, attributes: dict[str, str | None], parent: Box | None) -> Box:
         self._end_block(parent)
@@ -252,6 +289,8 @@ class _Walk:
     def _close(self, box: Box) -> None:
         self._end_block(box)
         box.end = len(self.passages)
+        if box.tag == "li":
+            self.marker = ""
 
     def _end_block(self, box: Box | None) -> None:
         draft = self.draft
@@ -281,7 +320,11 @@ class _Walk:
                 else replace(span, start=min(span.start, len(text)), end=len(text))
                 for span in draft.links
             )
-            self.passages.append(Passage(kind, text, place.level, links, tuple(draft.cells), draft.bold))
+            passage = Passage(kind, text, place.level, links, tuple(draft.cells), draft.bold)
+            if self.marker and text:
+                passage = numbered(passage, self.marker) if kind is BlockKind.ITEM else passage
+                self.marker = ""
+            self.passages.append(passage)
             self.owners.append(place.box)
 
 

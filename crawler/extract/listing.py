@@ -8,6 +8,8 @@ from crawler.model import BlockKind
 MAX_TEASER_CHARS = 420
 MAX_INTRODUCTION_CHARS = 600
 MIN_STORY_PARAGRAPH_CHARS = 150
+MIN_CONTENTS_ENTRIES = 50
+MAX_PREFACE_CHARS = 2000
 MAX_LEAD_IN_CHARS = 30
 """A date or a reference number may stand before an entry's link."""
 
@@ -20,6 +22,10 @@ def is_listing(passages: Sequence[Passage]) -> bool:
     own = [len(p.text) for i, p in enumerate(passages) if i not in listed and _says_something(p)]
     if not own:
         return entries > 0
+    # A long table of contents under one heading stays one, even with a preface.
+    is_contents = entries >= MIN_CONTENTS_ENTRIES and sum(p.level > 0 for p in passages) == 1
+    if is_contents and sum(own) <= min(size / 6, MAX_PREFACE_CHARS):
+        return True
     # One paragraph introduces a list. Two are a brief story, however many links stand around it.
     is_story = sum(length > MIN_STORY_PARAGRAPH_CHARS for length in own) >= 2
     return entries >= 3 and not is_story and sum(own) <= min(size * 0.6, MAX_INTRODUCTION_CHARS)

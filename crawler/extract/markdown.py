@@ -1,5 +1,6 @@
 """Markdown by trafilatura's writer, from the same passages as the text, so that the two always agree."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -8,6 +9,8 @@ from lxml.etree import Element, SubElement, _Element
 from crawler.extract.passages import CELL_SEPARATOR, Passage
 from crawler.extract.trafilatura_api import xmltotxt
 from crawler.model import BlockKind
+
+_BULLETED_NUMBER = re.compile(r"^- (\d{1,9})\\?\. ", re.MULTILINE)
 
 
 def markdown_of(passages: Sequence[Passage]) -> str:
@@ -18,7 +21,7 @@ def markdown_of(passages: Sequence[Passage]) -> str:
         elif kind is BlockKind.ITEM:
             items = Element("list")
             items.extend(_element("item", passage) for passage in group)
-            parts.append(_write(items))
+            parts.append(_BULLETED_NUMBER.sub(r"\1. ", _write(items)))
         elif kind is BlockKind.CODE:
             parts.extend(_fenced(passage.text) for passage in group)
         else:

@@ -1,16 +1,14 @@
 """What a page says about itself, in JSON-LD, meta tags and its opening lines. Nothing is guessed."""
 
-import html
-import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.extract.dates import date_alone, date_at_start
+from crawler.extract.jsonld import Record, is_not_free, name_of, own_records, records_in
 from crawler.extract.legal import is_legal
 from crawler.extract.passages import Passage, tidy
 
@@ -18,12 +16,20 @@ MAX_FIELD_CHARS = 500
 OPENING_PASSAGES = 8
 
 TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»/]|::) ")
-_WORK_TYPE = re.compile(r"Article|Posting|Report|Legislation|Dataset|Book|Thesis|Document|CreativeWork")
 _FILE_NAME = re.compile(r"\S+\.(xml|html?|docx?|pdf)|untitled( document)?", re.IGNORECASE)
 _DATE_TAGS = (
     *("citation_publication_date", "citation_date", "article:published_time", "dc.date.issued", "dc.issued"),
     *("datepublished", "pubdate", "publishdate", "publish-date", "publication_date", "first-published-at"),
-    *("dc.date", "date"),
+    *("citation_online_date", "prism.publicationdate", "og:published_time", "parsely-pub-date"),
+)
+_VAGUE_DATE_TAGS = ("dc.date", "date")
+_MODIFIED_TAGS = ("dc.modified", "dc.date.modified", "article:modified_time", "last-modified", "datemodified")
+_OTHER_MATTER = re.compile(r"\b(related|comments?|sidebar|teaser|review)\b", re.IGNORECASE)
+_OTHER_DATE = re.compile(
+    r"\b(updated?|modified|revised|reviewed|deadline|closes|starts|when)\W*$", re.IGNORECASE
+)
+_EVENT = re.compile(
+    r"\b(venue|location|where|register|registration|agenda|speakers?|tickets)\b", re.IGNORECASE
 )
 _PUBLISHED = re.compile(
     r"(?:^|[.|·•,–—] )(?:(?:first )?published|posted|issued|released|publication date|date of publication"
@@ -31,7 +37,16 @@ _PUBLISHED = re.compile(
     r"(?: on| am| le| op| el| il)?:? ",
     re.IGNORECASE,
 )
-_BYLINE = re.compile(r"By ((?:[A-Z][\w.'’-]* ){1,3}[A-Z][\w'’-]+)(?:$|,| [|·•–—])")
+_PERSON = r"(?:[A-ZÀ-Þ][\w.'’-]* ){1,3}(?:(?:van|von|de|der|den) )*[A-ZÀ-Þ][\w'’-]+"
+_AND = r"(?:,? (?:and|und|et|&) |, )"
+_BODY = re.compile(
+    r"\b(Department|Ministry|Office|Agency|Commi\w+|Council|Institute|Cent(er|re)|Bureau|Administration|Board"
+    r"|Authority|Services?|Association|Society|Foundation|University|Affairs|Programme|Organi[sz]ation)\b"
+)
+_BYLINE = re.compile(
+    rf"(?:By|Written by|Authors?:|Von|Par) ({_PERSON}(?:(?:, {_PERSON})*,? (?:and|und|et|&) {_PERSON})?)"
+    r"(?:$|,| [|·•–—])"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +56,14 @@ class Declared:
     title: str
     language: str | None
     tags: dict[str, list[str]]
-    work: dict[str, Any]
-    """The JSON-LD record of the page's own article."""
+    work: Record
+    """The JSON-LD record of the page's own article, else that of the page."""
+    page: Record
+    item_types: tuple[str, ...]
+    """The microdata types of the page or its one article."""
+    canonical: str | None
+    for_subscribers: bool
+    about_event: bool
     times: dict[str, str]
     """The machine-readable form of each time shown, by its words."""
 
@@ -61,27 +82,51 @@ def declared_in(tree: LexborHTMLParser) -> Declared:
     dated = [
         node.attributes.get("datetime") or node.attributes.get("content") or tidy(node.text())
         for node in tree.css("[itemprop~=datePublished], time[pubdate]")
+        if not _is_other_matter(node)
     ]
     # Several different dates belong to the several things that the page lists.
     tags["datepublished"] = dated[:1] if len(set(map(date_at_start, dated))) == 1 else []
     title = tree.css_first("title:not(svg title)")
     root = tree.root.attributes if tree.root else {}
+    names = [*(tidy(node.text()) for node in tree.css("title, h1")), *tags.get("og:title", ())]
+    records = records_in(node.text() for node in tree.css("script[type='application/ld+json']"))
+    work, page = own_records(records, " ".join(names))
+    items = tree.css(":is(html, body, main)[itemtype], [itemtype]:has(h1)")
+    item_types = tuple(tidy(node.attributes["itemtype"] or "").rpartition("/")[2] for node in items)
+    canonical = tree.css_first("link[rel~=canonical i][href]")
+    kinds = [*(str(record.get("@type")) for record in records), *item_types, *tags.get("og:type", ())]
     return Declared(
         tidy(title.text()) if title else "",
         root.get("lang")
         or root.get("xml:lang")
         or _first(tags.get("dc.language", tags.get("content-language", []))),
         tags,
-        _work_in(node.text() for node in tree.css("script[type='application/ld+json']")),
+        work,
+        page,
+        item_types,
+        canonical.attributes["href"] if canonical else None,
+        is_not_free(work) or is_not_free(page),
+        any("event" in kind.lower() for kind in kinds),
         {tidy(node.text()): node.attributes["datetime"] or "" for node in tree.css("time[datetime]")},
     )
 
 
+def _is_other_matter(node: LexborNode) -> bool:
+    """Whether it stands in a sidebar, a comment or a teaser, and so is about something else."""
+    holder = node.parent
+    while holder is not None and holder.tag not in ("body", "head", "main"):
+        names = f"{holder.attributes.get('class')} {holder.attributes.get('itemtype')}"
+        if holder.tag in ("aside", "nav") or _OTHER_MATTER.search(names):
+            return holder.css_first("h1") is None
+        holder = holder.parent
+    return False
+
+
 def title_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
     """The title without the site's name, where a heading or a tag shows which part that is."""
-    stated = _first([declared.tag("citation_title", "og:title"), _name(declared.work.get("headline"))])
+    stated = _first([declared.tag("citation_title", "og:title"), name_of(declared.work.get("headline"))])
     headings = [passage.text for passage in passages[:OPENING_PASSAGES] if passage.level in (1, 2)]
-    site = declared.tag("og:site_name") or _name(declared.work.get("publisher"))
+    site = declared.tag("og:site_name") or name_of(declared.work.get("publisher"))
     titles = [title for title in (declared.title, stated) if title and not _FILE_NAME.fullmatch(title)]
     for title in titles:
         for heading in headings:
@@ -109,7 +154,7 @@ def title_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
 
 def description_of(declared: Declared) -> str | None:
     tagged = declared.tag("description", "og:description", "dc.description")
-    return _first([tagged, _name(declared.work.get("description"))])
+    return _first([tagged, name_of(declared.work.get("description"))])
 
 
 def author_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
@@ -117,29 +162,53 @@ def author_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
         "; ".join(dict.fromkeys(filter(None, declared.tags.get(name, ()))))
         for name in ("citation_author", "dc.creator", "author", "article:author")
     )
-    bylines = (match[1] for passage in _opening(passages) if (match := _BYLINE.match(passage.text)))
-    names = [_name(declared.work.get("author")), *tagged, *bylines]
-    return _first(name.removeprefix("By ") for name in names if name and "://" not in name)
+    bylines = (match[1] for passage in opening_of(passages) if (match := _BYLINE.match(passage.text)))
+    names = [name_of(declared.work.get("author")), *tagged, *bylines]
+    return _first(_authors(name) for name in names if name and "://" not in name)
+
+
+def _authors(names: str) -> str:
+    """Parts "Ann Reed and Bo Marsh", but neither "Reed, Ann" nor the name of a body."""
+    names = re.sub(r"^by:? ", "", names, flags=re.IGNORECASE)
+    parts = re.split(_AND, names)
+    are_people = all(re.fullmatch(_PERSON, part) for part in parts) and not _BODY.search(names)
+    # With one comma and no "and", it may be a surname and given names, or a name and a post.
+    return "; ".join(parts) if are_people and (len(parts) > 2 or "," not in names) else names
 
 
 def publisher_of(declared: Declared) -> str | None:
-    tagged = declared.tag("citation_publisher", "dc.publisher", "og:site_name", "citation_journal_title")
-    return _first([_name(declared.work.get("publisher")), tagged])
+    tagged = declared.tag(
+        "citation_publisher",
+        "dc.publisher",
+        "og:site_name",
+        "citation_journal_title",
+        "citation_technical_report_institution",
+        "citation_dissertation_institution",
+    )
+    return _first([name_of(declared.work.get("publisher")), tagged])
 
 
 def published_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
     """From a tag that names the date of publication, else from a dateline among the opening `passages`."""
-    stated = [_name(declared.work.get("datePublished")), *(declared.tag(name) for name in _DATE_TAGS)]
-    opening = _opening(passages)
+    stated = [name_of(declared.work.get("datePublished")), *(declared.tag(name) for name in _DATE_TAGS)]
+    stated.append(name_of(declared.page.get("datePublished")))
+    modified = [name_of(declared.work.get("dateModified")), *map(declared.tag, _MODIFIED_TAGS)]
+    other_dates = {date_at_start(text) for text in modified if text}
+    unlabelled = [declared.tag(name) for name in _VAGUE_DATE_TAGS]
+    opening = opening_of(passages)
     for passage, following in zip(opening, [*opening[1:], None], strict=False):
         if label := _PUBLISHED.search(f"{passage.text} "):
             shown = passage.text[label.end() :] or (following.text if following else "")
             stated += [declared.times.get(shown), shown]
     for passage in _beside_title(passages):
+        if _OTHER_DATE.search(passage.text):
+            break
         if len(passage.text) < 100:
             # A date that stands alone under the title, or beside a byline, is the dateline.
             parts = re.split(r" [|·•–—] ", passage.text)
-            stated += [declared.times.get(part) or date_alone(part) for part in parts]
+            unlabelled += [declared.times.get(part) or date_alone(part) for part in parts]
+    if not declared.about_event and not any(_EVENT.match(passage.text) for passage in opening):
+        stated += [text for text in unlabelled if text and date_at_start(text) not in other_dates]
     masthead = [cell for row in takewhile(lambda p: p.cells, passages[:2]) for cell in row.text.split(" | ")]
     if masthead and is_legal(passages):
         # An official journal heads each act with the date of its issue.
@@ -158,10 +227,18 @@ def _beside_title(passages: Sequence[Passage]) -> list[Passage]:
     return list(takewhile(lambda p: not (p.level or p.cells or p.text.endswith((".", ":"))), following))
 
 
-def _opening(passages: Sequence[Passage]) -> list[Passage]:
+def opening_of(passages: Sequence[Passage], until_prose: bool = False) -> list[Passage]:
+    """The short lines around the title, up to the first link to another story."""
     start = _title_position(passages)
     near = passages[max(0, start - 1) : start + OPENING_PASSAGES]
-    return [passage for passage in near if len(passage.text) < 160 and not passage.is_mostly_links]
+    if until_prose:
+        return list(takewhile(lambda p: len(p.text) < 100 and not p.text.endswith("."), near[start > 0 :]))
+    own = [*near[:2], *takewhile(lambda p: not (p.level and p.is_mostly_links), near[2:])]
+    return [passage for passage in own if len(passage.text) < 160 and not _is_headline(passage)]
+
+
+def _is_headline(passage: Passage) -> bool:
+    return passage.is_mostly_links and not _BYLINE.match(passage.text)
 
 
 def _name_of_act(passages: Sequence[Passage]) -> str | None:
@@ -176,36 +253,6 @@ def _name_of_act(passages: Sequence[Passage]) -> str | None:
             lead_in = i > 0 and len(lines[i - 1]) < 40 and lines[i - 1].split()[-1].isalpha()
             return " ".join(lines[i - (lead_in and lines[i - 1].split()[-1].islower()) : end])
     return None
-
-
-def _work_in(scripts: Iterable[str]) -> dict[str, Any]:
-    records: list[dict[str, Any]] = []
-    for script in scripts:
-        try:
-            data = json.loads(script, strict=False)
-        except (ValueError, RecursionError):
-            continue
-        for record in _records(data):
-            records += [record, *_records(record.get("@graph")), *_records(record.get("mainEntity"))]
-    works = [record for record in records if _WORK_TYPE.search(str(record.get("@type")))]
-    pages = [record for record in records if "WebPage" in str(record.get("@type"))]
-    work = next(iter(works + pages), {})
-    named = {str(record["@id"]): record for record in records if "@id" in record and "name" in record}
-    for role in ("author", "publisher"):
-        if parties := _records(work.get(role)):
-            work[role] = [named.get(str(party.get("@id")), party) for party in parties]
-    return work
-
-
-def _records(value: object) -> list[dict[str, Any]]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
-
-
-def _name(value: object) -> str | None:
-    """A JSON-LD value as text: a string, a record with a name, or a list of either."""
-    items = value if isinstance(value, list) else [value]
-    names = (item.get("name") or item.get("@value") if isinstance(item, dict) else item for item in items)
-    return "; ".join(tidy(html.unescape(name)) for name in names if isinstance(name, str)) or None
 
 
 def _first(values: Iterable[str | None]) -> str | None:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from crawler.model import Block, BlockKind
 
 CELL_SEPARATOR = " | "
+NOTE_GAP = "\u2060"
+"""Stands, unseen, where the mark of a footnote was taken out."""
 
 # Joiners stay, because Persian and Indic spelling needs them.
 _INVISIBLE = re.compile(

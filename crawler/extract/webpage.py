@@ -5,18 +5,20 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler import urls
-from crawler.extract import metadata
-from crawler.extract.access import says_not_found
+from crawler.extract import identity, metadata
+from crawler.extract.access import View, gaps_of, wall_miss
 from crawler.extract.article import is_document, main_text
 from crawler.extract.clutter import remove_clutter
 from crawler.extract.dom import outline_of
 from crawler.extract.language import language_of
+from crawler.extract.legal import division_level
 from crawler.extract.links import links_of
 from crawler.extract.listing import is_listing
 from crawler.extract.markdown import markdown_of
 from crawler.extract.media import decode
-from crawler.extract.passages import lay_out
+from crawler.extract.passages import Passage, lay_out
 from crawler.extract.regions import regions_of
+from crawler.extract.signs import signs_in
 from crawler.model import BlockKind, Capture, Miss, Outcome, Page, Region
 
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)\b([^<>]*)/>")
@@ -27,38 +29,40 @@ def read_webpage(capture: Capture) -> Page | Miss:
     html = decode(capture.body, content_type)
     # XHTML may write `<title/>`, which an HTML parser takes for an opening that swallows the page.
     tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html) if "xml" in content_type else html)
-    declared = metadata.declared_in(tree)
+    declared, signs = metadata.declared_in(tree), signs_in(tree)
     remove_clutter(tree, scripts_ran=capture.rendered)
     if tree.body is None:
         return Miss(capture.url, Outcome.UNREADABLE, "The page is a set of frames, with no text of its own.")
-    outline = outline_of(tree.body, capture.final_url, _base_of(tree, capture.final_url))
+    base = _base_of(tree, capture.final_url)
+    outline = outline_of(tree.body, capture.final_url, base)
     regions = regions_of(outline)
     written = [i for i, passage in enumerate(outline.passages) if passage.has_content]
     visible = [i for i in written if regions[i] is Region.MAIN]
     shown = [outline.passages[i] for i in visible or written]
-    if says_not_found(declared.title, shown):
-        return Miss(
-            capture.url, Outcome.NOT_FOUND, "The site answered with a page that says it was not found."
-        )
+    listing = not shown or (is_listing(shown) and not is_document(outline, visible))
+    kept = (visible or written) if listing or not visible else main_text(tree.html or "", outline, visible)
+    passages = [outline.passages[i] for i in kept]
+    asides = [outline.passages[i] for i in written if regions[i] is Region.ASIDE]
+    view = View(declared, signs, shown, asides, only_menus=not visible)
+    if miss := wall_miss(capture, view, passages):
+        return miss
     if not written and not any(passage.links for passage in outline.passages):
         return Miss(capture.url, Outcome.UNREADABLE, "The page has no text and no links.")
 
-    listing = not shown or (is_listing(shown) and not is_document(outline, visible))
-    kept = (visible or written) if listing or not visible else main_text(tree.html or "", outline, visible)
     if not listing:
         # Bare links in the article's own box are its references, though they are not its text.
         article = outline.box_around(kept[0], kept[-1])
         for i in visible:
             if not article.start <= i < article.end:
                 regions[i] = Region.ASIDE
-    passages = [outline.passages[i] for i in kept]
-    text, blocks = lay_out(passages)
+    title = metadata.title_of(declared, passages) or capture.final_url
+    text, blocks = lay_out(passages if listing else _without_headline(passages, title))
     prose = " ".join(passage.text for passage in passages if passage.kind is not BlockKind.CODE)
     return Page(
         url=capture.url,
         final_url=capture.final_url,
         retrieved_at=capture.retrieved_at,
-        title=metadata.title_of(declared, passages) or capture.final_url,
+        title=title,
         text=text,
         markdown=markdown_of(passages),
         blocks=blocks,
@@ -69,7 +73,23 @@ def read_webpage(capture: Capture) -> Page | Miss:
         author=metadata.author_of(declared, [] if listing else shown),
         publisher=metadata.publisher_of(declared),
         published=metadata.published_of(declared, [] if listing else shown),
+        canonical_url=identity.canonical_of(declared, capture.final_url, base),
+        doi=identity.doi_of(declared, [] if listing else shown),
+        declared_types=identity.declared_types_of(declared),
+        publisher_type=identity.publisher_type_of(declared),
+        gaps=gaps_of(view),
     )
+
+
+def _without_headline(passages: list[Passage], title: str) -> list[Passage]:
+    """The title is a field of its own. A heading such as "Article 5" stays, since it places quotes."""
+    words = re.findall(r"\w+", title.casefold())
+    if division_level(title) or all(passage.level for passage in passages):
+        return passages
+    for i, passage in enumerate(passages[:3]):
+        if passage.level and re.findall(r"\w+", passage.text.casefold()) == words:
+            return [*passages[:i], *passages[i + 1 :]]
+    return passages
 
 
 def _base_of(tree: LexborHTMLParser, url: str) -> str:

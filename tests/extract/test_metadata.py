@@ -104,3 +104,61 @@ def test_a_date_is_as_exact_as_stated_and_never_guessed(text, date):
 )
 def test_the_declared_language_is_checked_against_the_words(text, declared, language):
     assert language_of(text, declared) == language
+
+
+def json_ld(data):
+    return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+
+def test_a_page_says_which_work_it_is_and_of_what_kind():
+    page = read(
+        ARTICLE,
+        "<link rel=canonical href=/levy><meta name=citation_doi content=doi:10.1234/levy.5>"
+        "<meta property=og:type content=article><meta name=DC.type content=text/html>"
+        + json_ld({"@type": "Report", "publisher": {"@type": ["Organization", "GovernmentOrganization"]}}),
+    )
+    assert (page.canonical_url, page.doi) == ("http://example.test/levy", "10.1234/levy.5")
+    assert (page.declared_types, page.publisher_type) == (("Report", "article"), "GovernmentOrganization")
+
+
+@pytest.mark.parametrize("href", ["/", "javascript:void(0)"])
+def test_a_canonical_address_that_cannot_be_the_page_is_ignored(href):
+    assert read(ARTICLE, f"<link rel=canonical href='{href}'>").canonical_url is None
+
+
+def test_the_doi_is_the_pages_own_and_never_one_that_it_cites():
+    line = "<p>DOI: https://doi.org/10.1234/abc</p>"
+    assert read(f"<h1>Levy</h1>{line}{ARTICLE}").doi == "10.1234/abc"
+    cites = json_ld({"@type": "Article", "citation": {"@id": "https://doi.org/10.1234/abc"}})
+    assert read(f"<h1>Levy</h1>{ARTICLE}{line}", cites).doi is None
+
+
+@pytest.mark.parametrize(
+    ("stated", "author"),
+    [
+        ("Ann Reed, Bo Marsh and Cy van Dam", "Ann Reed; Bo Marsh; Cy van Dam"),
+        ("Reed, Ann", "Reed, Ann"),
+        ("Ann Reed, Water Correspondent", "Ann Reed, Water Correspondent"),
+        ("Federal Food and Drug Administration", "Federal Food and Drug Administration"),
+    ],
+)
+def test_several_authors_are_parted_and_one_name_is_not(stated, author):
+    assert read(ARTICLE, f'<meta name=author content="{stated}">').author == author
+
+
+@pytest.mark.parametrize(
+    ("body", "head"),
+    [
+        ("<p>4 March 2025</p>", json_ld({"@type": "Event", "startDate": "2025-03-04"})),
+        ("<p>4 March 2025</p><p>Venue: Town hall</p>", ""),
+        ("<p>Last updated</p><p>4 March 2025</p>", ""),
+        ("<p>4 March 2025</p>", json_ld({"@type": "Article", "dateModified": "2025-03-04"})),
+        ("<aside><time itemprop=datePublished datetime=2025-03-04>Tuesday</time></aside>", ""),
+        (
+            "",
+            json_ld([{"@type": "Article", "headline": h, "datePublished": "2025"} for h in ("Dam", "Well")]),
+        ),
+    ],
+)
+def test_the_date_of_an_event_a_change_or_another_story_is_not_the_date_of_publication(body, head):
+    assert read(f"<h1>Levy</h1>{body}{ARTICLE}", head).published is None

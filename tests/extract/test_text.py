@@ -34,7 +34,7 @@ def test_blocks_keep_their_kinds_in_text_and_markdown():
         "<pre>if x:\n    pay()</pre><p><b>Next steps</b></p>"
         "<p>Read the <a href=/act>act</a> on water_use before the first bill arrives in May.</p></main>"
     )
-    assert blocks(page)[5:10] == [
+    assert blocks(page)[4:9] == [
         ("heading2", "Rates"),
         ("item", "Low"),
         ("item", "Very low"),
@@ -127,3 +127,55 @@ def test_self_closed_xhtml_tags_do_not_swallow_the_page():
 def test_footnotes_are_text():
     note = "The figure leaves out the households that have wells of their own."
     assert note in read(f"<main>{ARTICLE}<aside class=footnote><p>{note}</p></aside></main>").text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("the Union <sup><a href=#n>1</a></sup><span>.</span>", "the Union."),
+        ("the <a href=/u>Union </a><a href=#n><sup>1</sup></a> , and", "the Union, and"),
+        ("the Union (<a href=#n><sup>1</sup></a>) and", "the Union and"),
+        ("transparency<span style='vertical-align:super'>13</span>, the", "transparency, the"),
+        ("5 km<sup>2</sup> or 2 miles<sup>2</sup>", "5 km² or 2 miles²"),
+    ],
+)
+def test_a_footnote_mark_leaves_no_trace_and_a_power_stays(html, text):
+    assert read(f"<p>{html}</p>").text == text
+
+
+@pytest.mark.parametrize(
+    ("html", "texts"),
+    [
+        ("<ol reversed><li>Pay<li>Wait</ol>", ["2. Pay", "1. Wait"]),
+        ("<ol type=I><li value=4>Pay<li>Wait</ol>", ["IV. Pay", "V. Wait"]),
+        ("<ol style='list-style-type: lower-alpha' start=27><li>Pay</ol>", ["aa. Pay"]),
+        ("<ol style='list-style: none'><li>Pay</ol>", ["Pay"]),
+        ("<ol><li>(a) Pay</ol>", ["(a) Pay"]),
+        ("<ol><li><li><p>Pay<p>Wait</ol><ul><li>Go</ul>", ["2. Pay", "Wait", "Go"]),
+    ],
+)
+def test_ordered_items_are_numbered_as_a_browser_numbers_them(html, texts):
+    assert read(html).text.split("\n\n") == texts
+
+
+def test_a_headline_that_repeats_the_title_stays_only_in_the_markdown():
+    page = read(f"<h1>Levy</h1>{ARTICLE}")
+    assert (page.title, page.text) == ("Levy", "\n\n".join(PROSE))
+    assert page.markdown.startswith("# Levy\n")
+    assert read("<h1>Levy</h1>").text == "Levy"
+    assert read(f"<h1>Article 5</h1>{ARTICLE}").text.startswith("Article 5")
+
+
+def test_an_article_loses_its_byline_and_closing_appeal_but_not_their_facts():
+    page = read(
+        f"<article><h1>Levy</h1><p>By Ann Reed · 4 March 2025</p>{ARTICLE * 2}"
+        "<p>Follow the Valley Post on Facebook for more of the news that matters to you.</p></article>"
+    )
+    assert page.text == "\n\n".join(PROSE * 2)
+    assert (page.author, page.published) == ("Ann Reed", "2025-03-04")
+
+
+def test_a_long_table_of_contents_with_a_preface_is_a_listing():
+    entries = "".join(f"<li><a href=/c{n}>Chapter on the rates of ward {n}</a>" for n in range(200))
+    preface = f"<p>{PROSE[0]} {PROSE[1]}</p>" * 4
+    assert read(f"<main><h1>Handbook</h1>{preface}<ul>{entries}</ul></main>").listing

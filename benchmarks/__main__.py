@@ -1,0 +1,14 @@
+"""Runs every benchmark."""
+
+from benchmarks import extraction
+from benchmarks.rig import data_folder, machine
+
+BENCHMARKS = (extraction,)
+"""Each has a `run(data)` that prints its figures."""
+
+if __name__ == "__main__":
+    data = data_folder(__doc__)
+    print(machine())
+    for benchmark in BENCHMARKS:
+        print(f"\n# {benchmark.__name__}\n")
+        benchmark.run(data)
