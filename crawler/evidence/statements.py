@@ -1,5 +1,6 @@
 """Cuts a page into statements: spans of its text that can be quoted alone."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -96,11 +97,19 @@ def _statements(page: Page, offset: int, limit: int, locator: str | None) -> Ite
             anchor = None
         elif not leans_back(sentence, page.language):
             anchor = start
-            yield Evidence(sentence, start, end, locator)
+            yield Evidence(sentence, start, end, _place(page, start, locator))
         elif anchor is not None:
             if end - anchor <= MAX_JOINED_CHARS:
-                yield Evidence(page.text[anchor:end], anchor, end, locator)
+                yield Evidence(page.text[anchor:end], anchor, end, _place(page, anchor, locator))
             anchor = None
+
+
+def _place(page: Page, start: int, locator: str | None) -> str | None:
+    """In a PDF, the page on which the quote begins, and its article if it has one: "p. 12, Article 5"."""
+    if not page.page_starts:
+        return locator
+    number = f"p. {bisect_right(page.page_starts, start)}"
+    return f"{number}, {locator}" if locator and _DIVISION.fullmatch(locator) else number
 
 
 def _trim(text: str, start: int, end: int) -> tuple[int, int]:

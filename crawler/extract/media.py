@@ -11,6 +11,7 @@ MAX_DECLARATION_OFFSET_BYTES = 65_536
 
 class Media(StrEnum):
     HTML = "html"
+    MHTML = "mhtml"
     PDF = "pdf"
     DOCX = "docx"
     TEXT = "text"
@@ -21,6 +22,8 @@ class Media(StrEnum):
 _TYPES = {
     "text/html": Media.HTML,
     "application/xhtml+xml": Media.HTML,
+    "multipart/related": Media.MHTML,
+    "application/x-mimearchive": Media.MHTML,
     "application/pdf": Media.PDF,
     "application/x-pdf": Media.PDF,
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": Media.DOCX,
@@ -29,7 +32,25 @@ _TYPES = {
     "text/x-markdown": Media.MARKDOWN,
 }
 _VAGUE_TYPE = re.compile(r"|[^/]*|\*/\*|.*(octet-stream|unknown|download|binary)")
-_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+_BOMS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+# Each format's name, then its marks in a content type, in a file name and among a ZIP file's entries.
+_OFFICE_FORMATS = (
+    ("an Excel workbook", r"spreadsheetml|ms-excel", r"\.xls[xmb]?$", rb"xl/workbook"),
+    ("a PowerPoint presentation", r"presentationml|ms-powerpoint", r"\.pp[ts][xm]?$", rb"ppt/presentation"),
+    ("an OpenDocument file", r"opendocument", r"\.od[tsp]$", rb"mimetypeapplication/vnd\.oasis"),
+    ("a rich text file (.rtf)", r"/rtf", r"\.rtf$", rb"\A\{\\rtf"),
+    ("a Word file in the old format (.doc)", r"msword", r"\.doc$", rb"W\0o\0r\0d\0D\0o\0c"),
+)
+_MHTML_START = re.compile(
+    r"\s*(?=[\w-]+:)(?:.+\n)*?(?:snapshot-content-location:|content-type:\s*multipart/related)", re.IGNORECASE
+)
 _BINARY = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1c-\x1f]")
 _HTML_START = re.compile(
     r"\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html|head|body|meta|title|script|style|iframe"
@@ -81,14 +102,31 @@ def media_of(content_type: str, first_bytes: bytes, url: str) -> Media:
     """A file's signature outranks its declared type, which outranks the look of its text and its name."""
     declared = _mime_type(content_type)
     vague = bool(_VAGUE_TYPE.fullmatch(declared))
-    name = unquote(re.split(r"[?#]", url)[0]).lower()
+    name = _file_name(url)
     head = _without_bom(first_bytes[:SNIFF_BYTES]) or first_bytes[:SNIFF_BYTES].decode("latin-1")
     media = _TYPES.get(declared, Media.OTHER)
     if head.lstrip().startswith("%PDF-") or (vague and "%PDF-" in head and not _HTML_START.match(head)):
         return Media.PDF
     if head.startswith("PK\x03\x04"):
-        word = media is Media.DOCX or "word/" in head or name.endswith(".docx")
+        # Entries are listed at the end, but some writers also put the telling one first.
+        entries = first_bytes[:SNIFF_BYTES] + first_bytes[-MAX_DECLARATION_OFFSET_BYTES:]
+        word = media is Media.DOCX or b"word/document" in entries or name.endswith(".docx")
         return Media.DOCX if word else Media.OTHER
+    if first_bytes.startswith((_OLD_OFFICE, b"{\\rtf")):
+        # An encrypted DOCX is wrapped in the old container.
+        locked = "EncryptedPackage".encode("utf-16-le") in first_bytes
+        return Media.DOCX if locked and (media is Media.DOCX or name.endswith(".docx")) else Media.OTHER
+    if media is Media.MHTML or ((vague or name.endswith((".mht", ".mhtml"))) and _MHTML_START.match(head)):
+        return Media.MHTML
+    if vague and not _HTML_START.match(head):
+        if name.endswith((".pdf", ".docx")):
+            return Media.PDF if name.endswith(".pdf") else Media.DOCX
+        if name.endswith((".html", ".htm", ".xhtml")) and not _BINARY.search(head):
+            return Media.HTML
+    if vague and name.endswith((".md", ".markdown")) and not re.match(r"\s*<(!doctype|html)", head, re.I):
+        return Media.MARKDOWN
+    if declared == "application/msword" and _HTML_START.match(head):
+        return Media.HTML
     if media in (Media.PDF, Media.DOCX):
         # An error or log-in page is often sent under the type of the file that was asked for.
         return Media.HTML if _HTML_START.match(head) else media
@@ -99,6 +137,18 @@ def media_of(content_type: str, first_bytes: bytes, url: str) -> Media:
     if media is Media.OTHER and (not vague or _BINARY.search(head)):
         return Media.OTHER
     return Media.MARKDOWN if media is Media.MARKDOWN or name.endswith((".md", ".markdown")) else Media.TEXT
+
+
+def office_format(content_type: str, body: bytes, url: str) -> str | None:
+    """The everyday name of an office format that is not read, such as "an Excel workbook"."""
+    for label, declared, suffix, signature in _OFFICE_FORMATS:
+        if (
+            re.search(declared, content_type)
+            or re.search(suffix, _file_name(url))
+            or re.search(signature, body)
+        ):
+            return label
+    return None
 
 
 def decode(body: bytes, content_type: str) -> str:
@@ -112,6 +162,10 @@ def decode(body: bytes, content_type: str) -> str:
     return body.decode(codec or _detect(body), "replace")
 
 
+def _file_name(url: str) -> str:
+    return unquote(re.split(r"[?#]", url)[0]).lower()
+
+
 def _mime_type(content_type: str) -> str:
     return re.split(r"[;,]", content_type)[0].strip().lower()
 
@@ -120,6 +174,10 @@ def _without_bom(body: bytes) -> str | None:
     for mark, codec in _BOMS:
         if body.startswith(mark):
             return body[len(mark) :].decode(codec, "replace")
+    # Without a mark, UTF-16 shows in the zero half of every space, digit and Latin letter.
+    even, odd = body[:SNIFF_BYTES:2].count(0), body[1:SNIFF_BYTES:2].count(0)
+    if max(even, odd) > max(2, len(body[:SNIFF_BYTES]) / 20, 10 * min(even, odd)):
+        return body.decode("utf-16-le" if odd > even else "utf-16-be", "replace")
     return None
 
 

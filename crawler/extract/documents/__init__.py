@@ -1,0 +1,1 @@
+"""Reads what is not a web page: PDF, Word, Markdown and plain text files."""
