@@ -42,7 +42,7 @@ def main_text(html: str, outline: Outline, visible: Sequence[int]) -> list[int]:
     announced = {visible[i] for i in entries_and_teasers([passages[i] for i in visible])}
     own = sum(length for i, length in prose.items() if i not in announced)
     if not body or sum(prose[i] for i in body) < MIN_KEPT_SHARE * own:
-        return list(visible)
+        return trimmed(outline, visible)
     return trimmed(outline, _mended(outline, visible, chosen, body))
 
 
@@ -109,6 +109,8 @@ def _mended(outline: Outline, visible: Sequence[int], chosen: list[int], body: l
             return True
         # trafilatura drops whole sections whose ids, made from their titles, hold a word such as "related".
         in_section = owner.parent is not None and _is_section(owner.parent)
+        if between and "subhead" in (owner.attributes.get("class") or "").lower():
+            return True
         if passage.kind is BlockKind.PARAGRAPH:
             return owner.tag == "p" and (in_section or (between and owner.parent in columns))
         return between or in_section

@@ -34,6 +34,7 @@ class Signs:
     password_form: bool
     """Outside the page's header, menus and sidebars."""
     asks_for_scripts: bool
+    """It has a notice for visitors without scripts, or an application's box with nothing in it."""
 
 
 def signs_in(tree: LexborHTMLParser) -> Signs:
@@ -50,5 +51,6 @@ def signs_in(tree: LexborHTMLParser) -> Signs:
         message_form=tree.css_first(f":is({_MESSAGE_FIELDS}):not({_ASIDE} *)") is not None,
         account_form=tree.css_first(_ACCOUNT_FIELDS) is not None,
         password_form=tree.css_first(f"input[type=password]:not({_ASIDE} *)") is not None,
-        asks_for_scripts=any(re.search("(?i)javascript", node.text()) for node in tree.css("noscript")),
+        asks_for_scripts=any(re.search("(?i)javascript", node.text()) for node in tree.css("noscript"))
+        or any(not node.text().strip() for node in tree.css("#app, #root, #__next, #__nuxt, app-root")),
     )

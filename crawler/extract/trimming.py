@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from crawler.extract.dates import date_alone
 from crawler.extract.outline import Outline
 from crawler.extract.passages import Passage
 from crawler.model import BlockKind
@@ -15,6 +16,9 @@ EDGE_PASSAGES = 4
 _CREDIT_NAME = re.compile(r"(?<![a-z])(meta|date(line|time)?|time(stamp)?|author|posted|published)\b", re.I)
 _CREDIT = re.compile(
     r"(?:(?:[Pp]osted|[Ww]ritten) by|By|BY) [A-Z]|(?:Published|Updated|Posted)\b.*\d|\d+ min\w* read"
+)
+_POINTER = re.compile(
+    r"(?:related(?: \w+)?|(?:read|see) (?:more|also|next)|also read|more|watch):", re.IGNORECASE
 )
 _APPEAL = re.compile(
     r"(?:^|[.?!] )(?:follow [\w .'’@-]{1,40} (?:on (?:twitter|facebook|instagram|linkedin|x\b)|@)|like us on"
@@ -45,6 +49,8 @@ def trimmed(outline: Outline, kept: Sequence[int]) -> list[int]:
             and _APPEAL.search(passage.text)
         ):
             return True
+        if passage.links and passage.linked_chars * 2 > len(passage.text) and _POINTER.match(passage.text):
+            return True
         following = next((j for j in range(i + 1, len(passages)) if passages[j].text), i)
         return _is_label(passage) and following not in held and passages[following].is_mostly_links
 
@@ -60,7 +66,7 @@ def _is_credit(outline: Outline, index: int) -> bool:
         return False
     holders = (box for box in (owner, owner.parent or owner) if box.end - box.start <= EDGE_PASSAGES)
     names = " ".join(box.attributes.get("class") or "" for box in holders).replace("_", " ")
-    return bool(_CREDIT.match(passage.text) or _CREDIT_NAME.search(names))
+    return bool(_CREDIT.match(passage.text) or date_alone(passage.text) or _CREDIT_NAME.search(names))
 
 
 def _is_label(passage: Passage) -> bool:

@@ -87,7 +87,10 @@ def _without_headline(passages: list[Passage], title: str) -> list[Passage]:
     if division_level(title) or all(passage.level for passage in passages):
         return passages
     for i, passage in enumerate(passages[:3]):
-        if passage.level and re.findall(r"\w+", passage.text.casefold()) == words:
+        own = re.findall(r"\w+", passage.text.casefold())
+        # The title may have the site's name added.
+        opens_title = passage.level == 1 and len(own) > 2 and own == words[: len(own)]
+        if passage.level and (own == words or opens_title):
             return [*passages[:i], *passages[i + 1 :]]
     return passages
 

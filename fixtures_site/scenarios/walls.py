@@ -82,7 +82,9 @@ NOT_FOUND = {
 UNREADABLE = {
     "/shell-needs-scripts": page("Board", "<div>You need to enable JavaScript to run this app.</div>"),
     "/shell-loading": page("Board", f"<nav>{MENU}</nav><main><h1>Board</h1><p>Loading...</p></main>"),
-    "/shell-with-noscript": page("Board", f"<nav>{MENU}</nav><noscript>Turn on JavaScript.</noscript>"),
+    "/shell-with-noscript": page(
+        "Board", f"<nav>{MENU}</nav><div id=app></div><noscript>Turn on JavaScript.</noscript>"
+    ),
     "/shell-with-cookie-notice": page("Board", "<p>We use cookies to count your visits.</p>"),
 }
 REAL = {
