@@ -13,6 +13,7 @@ from crawler.text.sentences import sentence_spans
 MAX_QUOTE_CHARS = 650
 MAX_JOINED_CHARS = 480
 MAX_LOCATOR_CHARS = 80
+MAX_PAGES_UNDER_HEADING = 3
 
 _DIVISION = regex.compile(
     r"(?i:article|artikel|artículo|articolo|section|sec\.|§|rule|annexe?|anhang|bijlage|schedule)"
@@ -41,6 +42,7 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
     """The paragraphs that hold a statement, in order. Two statements overlap when one takes in the other."""
     heading = locator = None
     titles_division = False
+    heading_page = 0
     page_heading = _page_heading(page)
     text = ""
     for block in page.blocks or _plain_blocks(page.text):
@@ -48,7 +50,9 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
         continued = block.kind is BlockKind.ITEM and bool(_UNFINISHED.search(text[-8:]))
         text = page.text[block.start : block.end]
         division = _DIVISION.match(text)
+        number = bisect_right(page.page_starts, block.start)
         if block.kind is BlockKind.HEADING or (division and division.end() == len(text)):
+            heading_page = number
             heading = _NUMBERING.sub("", text).rstrip(" ¶#§:")
             # "Article 5" finds the place better than the title that follows it.
             if not titles_division or division:
@@ -62,6 +66,9 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
             titles_division = division is not None and division.end() == len(text)
             continue
         titles_division = False
+        # A PDF's headings are told by their type, so one far behind may be only a bold line on the cover.
+        if number - heading_page > MAX_PAGES_UNDER_HEADING and not _DIVISION.fullmatch(locator or ""):
+            heading = locator = None
         for start, end in _prose_spans(page.text, block):
             found = tuple(_statements(page, start, end, locator))
             if found := tuple(e for e in found if not continued or e.start > _trim(page.text, start, end)[0]):

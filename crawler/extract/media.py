@@ -134,7 +134,9 @@ def media_of(content_type: str, first_bytes: bytes, url: str) -> Media:
         return Media.HTML
     if declared in ("text/xml", "application/xml"):
         return Media.HTML if re.search(r"<html[\s>]", head) else Media.OTHER
-    if media is Media.OTHER and (not vague or _BINARY.search(head)):
+    # A stray control character does not make a file that is named as text binary.
+    strays = len(head) // 50 if name.endswith(".txt") else 0
+    if media is Media.OTHER and (not vague or len(_BINARY.findall(head)) > strays):
         return Media.OTHER
     return Media.MARKDOWN if media is Media.MARKDOWN or name.endswith((".md", ".markdown")) else Media.TEXT
 

@@ -15,7 +15,9 @@ def extract(capture: Capture) -> Page | Miss:
     if miss := status_miss(capture):
         return miss
     if not capture.body:
-        return Miss(capture.url, Outcome.UNREADABLE, "The site sent an empty response.")
+        local = capture.final_url.startswith("file:")
+        detail = "The file is empty." if local else "The site sent an empty response."
+        return Miss(capture.url, Outcome.UNREADABLE, detail)
     try:
         result = _read(capture)
     except UnreadableError as error:

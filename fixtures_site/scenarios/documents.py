@@ -88,7 +88,7 @@ def act(annex_url: str = "https://example.org/annex") -> bytes:
             720,
             "each river basin before the start of the year.\nHouseholds that use less water than the average^1^",
         ),
-        Text(320, 90, f"^1^{FOOTNOTE[:43]}\n{FOOTNOTE[43:]}", 8),
+        Text(320, 90, f"^1^{FOOTNOTE[:40]}\n{FOOTNOTE[41:]}", 8),
     ]
     second = [
         Text(

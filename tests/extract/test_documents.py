@@ -7,11 +7,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from crawler.evidence.statements import paragraphs
 from crawler.extract.documents import word
 from crawler.extract.page import extract
-from crawler.model import Capture, Outcome
+from crawler.model import Capture, Miss, Outcome
 from fixtures_site.scenarios import documents
 from fixtures_site.scenarios.documents import LAST, SCAN, Text, pdf
 from tests.extract.samples import ARTICLE, PROSE, blocks
@@ -107,6 +109,12 @@ def test_three_columns_are_read_in_order_however_they_were_drawn(order):
     assert page.text == " ".join(line for column in COLUMNS for line in column)
 
 
+def test_an_inserted_paragraph_number_does_not_make_a_table():
+    first = [Text(60, 700, "1 bis."), Text(130, 700, "The levy is paid by each of the farms in")]
+    page = opened(pdf([*first, Text(90, 688, "the valley.")]))
+    assert page.text == "1 bis. The levy is paid by each of the farms in the valley."
+
+
 def test_a_pdf_table_keeps_its_rows():
     rows = [("Basin", "Levy"), ("North", "12"), ("South", "15")]
     page = opened(pdf([Text(60 + 200 * c, 700 - 14 * r, rows[r][c]) for r in range(3) for c in range(2)]))
@@ -146,8 +154,8 @@ def test_a_pdf_locked_only_against_copying_is_read():
 
 
 def test_glyphs_without_letters_are_unreadable():
-    body = pdf([Text(60, 700, "abcab cabca bcabc")])
-    names = b"/Encoding << /Differences [97 /g1 /g2 /g3] >>"
+    body = pdf([Text(60, 700, "#$%#$ %#$%# $%#$%")])
+    names = b"/Encoding << /Differences [35 /g1 /g2 /g3] >>"
     miss = opened(body.replace(b"/Encoding /WinAnsiEncoding", names))
     assert miss.outcome is Outcome.UNREADABLE
     assert "garbage" in miss.detail
@@ -242,6 +250,16 @@ def test_wrapped_text_is_joined_in_any_encoding_and_line_ending(codec, newline):
         ("item", "Farms pay by the volume that they draw from their wells."),
         ("item", "Homes pay a flat rate."),
     ]
+
+
+def test_colour_codes_and_a_stray_nul_are_not_text():
+    assert opened(f"\x1b[32m{LAST}\x1b[0m\0", "a.txt").text == LAST
+
+
+@given(st.text("ab.-=#*|[](<>1 \t\n\r\x0c\xadé", max_size=80), st.sampled_from(["a.txt", "a.md"]))
+def test_any_text_gives_blocks_with_words_or_a_reason(text, name):
+    result = opened(text, name)
+    assert result.detail if isinstance(result, Miss) else all(words for _, words in blocks(result))
 
 
 def test_markdown_keeps_its_structure_and_front_matter():

@@ -21,7 +21,9 @@ _FAULTS = {
 }
 _CAPTION = re.compile(r"(?:Table|Figure|Fig\.|Box|Chart|Tabel|Tabelle|Tableau|Abbildung|Figuur) \d+[:.]")
 _LABEL = re.compile(r"[A-Z][A-Z ]{3,40}: ")
-_SECTION = re.compile(r"\d+(?:\.\d+)*\.? \w")
+_SECTION = re.compile(r"\d+\.(?:\d+\.?)* \w")
+_HANGING = re.compile(r"[“‘\"]?\(?\w{1,3} [a-z]{3,9}[.)]|[\d.]{1,5}|\w+:")
+"""What else hangs before a paragraph: "1 bis.", "2.1", "Subject:"."""
 _LEADER = re.compile(r" ?\.{4,}")
 _HANGUL = re.compile(r"[가-힣]")
 
@@ -56,11 +58,14 @@ class _Type:
 def read_pdf(body: bytes, url: str) -> Document:
     pdf = open_pdf(body, url)
     pages = without_margins([sheet.lines for sheet in pdf.sheets])
-    if not any(pages):
+    faults = [
+        "scanned" if sheet.pictured and not lines else sheet.fault
+        for sheet, lines in zip(pdf.sheets, pages, strict=True)
+    ]
+    if not any(pages) and not any(faults):
         pages = [list(sheet.lines) for sheet in pdf.sheets]
     if not any(pages):
-        faults = Counter(sheet.fault for sheet in pdf.sheets if sheet.fault)
-        reason = _FAULTS[faults.most_common(1)[0][0]] if faults else "blank"
+        reason = _FAULTS[max(_FAULTS, key=faults.count)] if any(faults) else "blank"
         raise UnreadableError(f"The PDF's pages are {reason}.")
     columns = [columns_of(lines) for lines in pages]
     setting = _type_of([column for page in columns for column in page])
@@ -90,13 +95,13 @@ def read_pdf(body: bytes, url: str) -> Document:
         author=pdf.properties["Author"],
         imprint=" ".join([f"doi:{pdf.properties['doi']}", pdf.properties["Subject"], *margins]),
         page_starts=tuple(starts),
-        gaps=tuple(_gaps(pdf)),
+        gaps=tuple(_gaps(pdf, faults)),
     )
 
 
-def _gaps(pdf: Pdf) -> Iterator[str]:
+def _gaps(pdf: Pdf, faults: Sequence[str]) -> Iterator[str]:
     for fault, reason in _FAULTS.items():
-        numbers = [number for number, sheet in enumerate(pdf.sheets, 1) if sheet.fault == fault]
+        numbers = [number for number, found in enumerate(faults, 1) if found == fault]
         runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
         named = ", ".join(f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs)
         if len(numbers) == 1:
@@ -141,7 +146,7 @@ def _page_blocks(number: int, columns: Sequence[Sequence[Line]], setting: _Type)
 
 def _is_row(line: Line) -> bool:
     first = line.cells[0].text
-    marked = NUMBER.fullmatch(first) or BULLET.fullmatch(first) or re.fullmatch(r"[\d.]{1,5}|\w+:", first)
+    marked = NUMBER.fullmatch(first) or BULLET.fullmatch(first) or _HANGING.fullmatch(first)
     return len(line.cells) > (2 if marked else 1)
 
 

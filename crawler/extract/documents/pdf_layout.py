@@ -60,6 +60,10 @@ def _alone(line: Line, lines: Sequence[Line]) -> bool:
 def _forms(text: str, page: int) -> Iterator[str]:
     """The line as it is, and with each number taken for one that counts up with the pages."""
     yield text
+    if sum(map(str.isalpha, text)) >= 30 and not division_level(text):
+        yield re.sub(
+            r"\d+", "<>", text
+        )  # A long line may hold several changing numbers, as a printer's does.
     if not division_level(text):
         for number in re.finditer(r"\d{1,6}", text[:300]):
             yield f"{text[: number.start()]}<{int(number[0]) - page}>{text[number.end() :]}"

@@ -89,6 +89,8 @@ class Sheet:
     lines: Sequence[Line] = ()
     fault: str = ""
     """Why its text could not be read: "scanned", "garbled" or "damaged"."""
+    pictured: bool = False
+    """A large picture with few words, which may prove to be only running headers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,17 +134,18 @@ def _sheet(document: Any, number: int, url: str) -> Sheet:
             text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
             ink = "".join(text.split())
             # A scan may bear a typed page number or stamp.
-            if len(ink) < 120 and _is_picture(page, bare=not ink):
+            if len(ink) < 120 and _is_picture(page, 0.7 if ink else 0.25, bare=not ink):
                 return Sheet(fault="scanned")
             if _is_garbled(ink, handle, len(text)):
                 return Sheet(fault="garbled")
             words = list(_words(handle, text, list(_link_areas(document, page, url))))
-            return Sheet(list(_lines(handle, text, words, page.get_bbox())))
+            pictured = len(ink) < 600 and _is_picture(page, 0.25, bare=False)
+            return Sheet(list(_lines(handle, text, words, page.get_bbox())), pictured=pictured)
     except pdfium.PdfiumError:
         return Sheet(fault="damaged")
 
 
-def _is_picture(page: Any, bare: bool) -> bool:
+def _is_picture(page: Any, min_share: float, bare: bool) -> bool:
     width, height = page.get_size()
     covered = shapes = 0
     for item in page.get_objects(max_depth=1):
@@ -151,7 +154,7 @@ def _is_picture(page: Any, bare: bool) -> bool:
             left, bottom, right, top = item.get_bounds()
             covered += (right - left) * (top - bottom)
     # Letters that were turned into outlines are as unreadable as a scan.
-    return bool(covered > (0.25 if bare else 0.7) * width * height or (bare and shapes > 200))
+    return bool(covered > min_share * width * height or (bare and shapes > 200))
 
 
 def _is_garbled(ink: str, handle: Any, count: int) -> bool:
@@ -235,7 +238,15 @@ def _words(handle: Any, text: str, areas: Sequence[tuple[float, float, float, fl
             url = next((a[4] for a in areas if a[0] <= across <= a[2] and a[1] <= up <= a[3]), None)
         spaced = text[start - 1 : start] == " "
         yield Word(
-            text[start:end], start, spaced, min(left, right), max(left, right), baseline, size or 1, turns, url
+            text[start:end],
+            start,
+            spaced,
+            min(left, right),
+            max(left, right),
+            baseline,
+            size or 1,
+            turns,
+            url,
         )
 
 

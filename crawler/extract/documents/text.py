@@ -14,10 +14,12 @@ from crawler.model import BlockKind
 MAX_WRAP_CHARS = 135
 MAX_TITLE_CHARS = 120
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _RULE = re.compile(r"([-=~_*])\1{2,}")
 
 
 def read_text(text: str) -> Document:
+    text = _COLOUR_CODE.sub("", text)
     lines = textwrap.dedent("\n".join(re.sub(r"\r+\n", "\n", text).splitlines())).split("\n")
     lines = [line.rstrip() if tidy(line) else "" for line in lines]
     spelling = Spelling([line.strip() for line in lines])
