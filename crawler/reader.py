@@ -149,13 +149,18 @@ class Session:
         if reader.settings.render == "never":
             result = await self._http.get(url, gate)
         else:
-            result = await reader.browser.render(self._context, url, gate)
+            result = await reader.browser.render(self._context, url, gate, self._permit)
         if isinstance(result, Miss) and result.url != url:
             moved = url.partition("#")[0] != result.url
             return replace(
                 result, url=url, detail=f"It leads to {result.url[:200]}. " * moved + result.detail
             )
         return result
+
+    async def _permit(self, url: str) -> Miss | None:
+        """Why a frame may not be read, if it may not. Being part of its page, it is not paced."""
+        answer = self._reader.guard.refusal(url) or await self._reader.robots.permit(url)
+        return answer if isinstance(answer, Miss) else None
 
     async def _interval(self, url: str) -> float | Miss:
         """The seconds to leave after a request for this page, or why it may not be requested."""

@@ -6,6 +6,7 @@ alone, so the browser's cache keeps working.
 """
 
 import base64
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +14,8 @@ import anyio
 from playwright.async_api import CDPSession
 
 from crawler import urls
-from crawler.extract.media import Media, decode, media_of
+from crawler.browser.markup import for_renderer
+from crawler.extract.media import Media, media_of
 from crawler.model import Capture, Miss, now
 from crawler.net import limits
 from crawler.net.http import Gate
@@ -24,6 +26,10 @@ PATTERNS = [{"resourceType": "Document", "requestStage": stage} for stage in ("R
 _CHUNK_BYTES = 1 << 20
 # No script turns one of these into a page, as it may a 202, 403 or 503.
 _FINAL_STATUSES = frozenset({204, 205, 401, 404, 410, 429})
+_AD_HOST = re.compile(
+    r"https?://([^/]+\.)?(doubleclick\.net|(googlesyndication|googletagmanager|amazon-adsystem|adnxs|criteo"
+    r"|taboola|outbrain|pubmatic|rubiconproject)\.com)[:/]"
+)
 _REPLACED_HEADERS = frozenset({"content-encoding", "content-length", "content-type", "content-disposition"})
 
 
@@ -33,6 +39,8 @@ class Navigation:
 
     url: str
     gate: Gate
+    permit: Gate
+    """For frames: the gate's rules without its pacing."""
     guard: Guard
     cdp: CDPSession
     requests: int = 0
@@ -40,6 +48,11 @@ class Navigation:
     """The address that was last requested."""
     in_flight: bool = True
     status: int = 200
+    refresh: str | None = None
+    """The page's Refresh header."""
+    unread_frames: dict[str, str] = field(default_factory=dict)
+    """Why a frame was not loaded, by each address on its way."""
+    frame_trails: dict[str, list[str]] = field(default_factory=dict)
     ended: anyio.Event = field(default_factory=anyio.Event)
     result: Capture | Miss | None = None
     """Set when it ends with nothing to render."""
@@ -83,22 +96,55 @@ class Navigation:
         is_final = status in _FINAL_STATUSES or (status >= 400 and retry_after) or not body.strip()
         if is_final or media_of(content_type, body[:4096], self.target) is not Media.HTML:
             return Capture(self.url, self.target, status, content_type, body, now(), retry_after=retry_after)
-        # We decode it ourselves, because a headless shell does not detect an undeclared encoding.
-        html = (await anyio.to_thread.run_sync(decode, body, content_type)).encode()
-        kept = [header for header in sent if header["name"].lower() not in _REPLACED_HEADERS]
-        kept.append({"name": "Content-Type", "value": "text/html; charset=utf-8"})
-        self.status = status
+        self.status, self.refresh = status, headers.get("refresh")
         await self.cdp.send("Emulation.setScriptExecutionDisabled", {"value": False})
-        await self.cdp.send(
-            "Fetch.fulfillRequest",
-            {
-                **request,
-                "responseCode": 200,
-                "responseHeaders": kept,
-                "body": base64.b64encode(html).decode(),
-            },
-        )
+        await self._fulfil(request, sent, body, content_type)
         return None
+
+    async def handle_frame(self, event: dict[str, Any]) -> None:
+        request, url = {"requestId": event["requestId"]}, event["request"]["url"]
+        trail = self.frame_trails.setdefault(event["frameId"], [])
+        trail.append(url)
+        if "responseErrorReason" in event:
+            problem: str | None = self.guard.explain(url, "The connection failed.").detail
+        elif "responseStatusCode" in event:
+            problem = await self._frame_reply(event, request, url)
+        elif _AD_HOST.match(url):
+            problem = "It is advertising."
+        elif miss := await self.permit(url):
+            problem = miss.detail
+        else:
+            await self.cdp.send("Fetch.continueRequest", request)
+            return
+        if problem:
+            self.unread_frames.update(dict.fromkeys(trail, problem))
+            await self.cdp.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
+
+    async def _frame_reply(self, event: dict[str, Any], request: dict[str, str], url: str) -> str | None:
+        status, sent = event["responseStatusCode"], event.get("responseHeaders", [])
+        headers = {header["name"].lower(): header["value"] for header in sent}
+        content_type = headers.get("content-type", "")
+        if status in limits.REDIRECT_STATUSES and "location" in headers:
+            await self.cdp.send("Fetch.continueRequest", request)
+            return None
+        if status >= 400:
+            return f"The site answered with HTTP {status}."
+        body = await self._body(request)
+        if isinstance(body, Miss):
+            return body.detail
+        if media_of(content_type, body[:4096], url) is not Media.HTML:
+            return "It holds a file, which can be read at its own address."
+        await self._fulfil(request, sent, body, content_type)
+        return None
+
+    async def _fulfil(
+        self, request: dict[str, str], sent: list[dict[str, str]], body: bytes, content_type: str
+    ) -> None:
+        html, content_type = await anyio.to_thread.run_sync(for_renderer, body, content_type)
+        kept = [header for header in sent if header["name"].lower() not in _REPLACED_HEADERS]
+        kept.append({"name": "Content-Type", "value": content_type})
+        reply = {"responseCode": 200, "responseHeaders": kept, "body": base64.b64encode(html).decode()}
+        await self.cdp.send("Fetch.fulfillRequest", {**request, **reply})
 
     async def _body(self, request: dict[str, str]) -> bytes | Miss:
         handle = (await self.cdp.send("Fetch.takeResponseBodyAsStream", request))["stream"]

@@ -32,14 +32,15 @@ class BrowserPool:
     async def aclose(self) -> None:
         await self.chromium.aclose()
 
-    async def render(self, context: "Context", url: str, gate: Gate) -> Capture | Miss:
+    async def render(self, context: "Context", url: str, gate: Gate, permit: Gate) -> Capture | Miss:
+        """Each request for the page passes `gate`, and each for a frame passes `permit`."""
         async with self._slots:
             self._busy += 1
             try:
                 for _ in range(ATTEMPTS):
                     # The tab or the whole browser died, perhaps over another page: once more in a new one.
                     with suppress(Error):
-                        return await self._attempt(await context.get(self.chromium), url, gate)
+                        return await self._attempt(await context.get(self.chromium), url, gate, permit)
             finally:
                 self._busy -= 1
         return Miss(url, Outcome.UNREADABLE, "The browser crashed on it, twice.")
@@ -48,11 +49,11 @@ class BrowserPool:
         self._idle = [tab for tab in self._idle if tab.page.context is not context.current]
         await context.aclose()
 
-    async def _attempt(self, context: BrowserContext, url: str, gate: Gate) -> Capture | Miss:
+    async def _attempt(self, context: BrowserContext, url: str, gate: Gate, permit: Gate) -> Capture | Miss:
         tab = await self._tab(context, url)
         try:
-            with anyio.move_on_after(self.timeout_seconds) as limit:
-                return await tab.read(url, gate, limit.deadline)
+            with anyio.move_on_after(self.timeout_seconds):
+                return await tab.read(url, gate, permit, self.timeout_seconds)
             return limits.timed_out(url, self.timeout_seconds)
         finally:
             if tab.reusable:

@@ -10,15 +10,19 @@ from playwright.async_api import BrowserContext, CDPSession, Error, Page
 from crawler import urls
 from crawler.browser.chromium import CLOSE_SECONDS
 from crawler.browser.navigation import PATTERNS, Navigation
-from crawler.browser.scripts import script
-from crawler.model import Capture, Miss, now
+from crawler.browser.reading import POLL_SECONDS, ConsentAnswered, News, Reading
+from crawler.browser.world import ScriptFailure, World
+from crawler.model import Capture, Miss, Outcome, now
 from crawler.net import limits
 from crawler.net.http import Gate
 from crawler.net.proxy import Guard
 
 PAGES_PER_TAB = 25
 """A renderer grows with every page, so it is retired after this many."""
-POLL_SECONDS = 0.02
+LIST_SHARE = 0.5
+"""The share of its time that a page may spend on scrolling and loading more."""
+INTERIM_STATUSES = frozenset({202, 403, 503})
+"""A page sent with one of these may be about to replace itself."""
 LAST_CALL_SHARE = 0.15
 """With this share of its time left, a page that has not settled is read as it stands."""
 
@@ -30,11 +34,14 @@ class Tab:
         self._cdp = cdp
         self._frame_id = frame_id
         self._guard = guard
+        self._world = World(page, cdp, frame_id)
+        self._answered = False
         self._pages_read = 0
         self._crashed = False
         self._reading: tuple[Navigation, TaskGroup] | None = None
         cdp.on("Fetch.requestPaused", self._paused)
-        page.on("framenavigated", lambda frame: self._committed(frame is page.main_frame))
+        # Playwright's own event also fires when the old document rewrites its address.
+        cdp.on("Page.frameNavigated", lambda event: self._committed(event["frame"]["id"] == frame_id))
         page.on("crash", lambda _: self._died())
         page.on("close", lambda _: self._died())
 
@@ -43,6 +50,7 @@ class Tab:
         page = await context.new_page()
         cdp = await context.new_cdp_session(page)
         target = await cdp.send("Target.getTargetInfo")
+        await cdp.send("Page.enable")
         await cdp.send("Fetch.enable", {"patterns": PATTERNS})
         return cls(page, cdp, target["targetInfo"]["targetId"], guard)
 
@@ -56,15 +64,17 @@ class Tab:
         same_document = shown.partition("#")[0] == url.partition("#")[0]
         return not self._crashed and urls.origin(shown) == urls.origin(url) and not same_document
 
-    async def read(self, url: str, gate: Gate, deadline: float) -> Capture | Miss:
+    async def read(self, url: str, gate: Gate, permit: Gate, seconds: float) -> Capture | Miss:
         """Raises Playwright's `Error` if the tab or the browser dies."""
         self.reusable = False
         self._pages_read += 1
-        navigation = Navigation(url, gate, self._guard, self._cdp)
+        self._answered = False
+        self._world.clear()
+        navigation = Navigation(url, gate, permit, self._guard, self._cdp)
         async with anyio.create_task_group() as tasks:
             self._reading = navigation, tasks
             try:
-                tasks.start_soon(self._render, navigation, deadline)
+                tasks.start_soon(self._render, navigation, seconds)
                 await navigation.ended.wait()
             finally:
                 self._reading = None
@@ -73,8 +83,8 @@ class Tab:
             raise Error("The tab died.")
         return navigation.result
 
-    async def _render(self, navigation: Navigation, deadline: float) -> None:
-        last_call = deadline - (deadline - anyio.current_time()) * LAST_CALL_SHARE
+    async def _render(self, navigation: Navigation, seconds: float) -> None:
+        last_call = anyio.current_time() + seconds * (1 - LAST_CALL_SHARE)
         try:
             await self.page.goto(navigation.url, wait_until="commit", timeout=0)
         except Error as error:
@@ -84,34 +94,51 @@ class Tab:
                 code = error.message.partition("net::")[2].split()[0]
                 target = navigation.target or navigation.url
                 navigation.end(self._guard.explain(target, f"The connection failed ({code})."))
-        while True:
-            state = await self._snapshot(navigation, anyio.current_time() > last_call)
-            if isinstance(state, dict):
-                break
-            await anyio.sleep(min(state, max(POLL_SECONDS, last_call - anyio.current_time())))
-        html = state["html"].encode()
-        final_url = urls.without_anchor(urls.resolve(state["url"]) or navigation.target)
-        capture = Capture(
-            navigation.url, final_url, navigation.status, "text/html", html, now(), rendered=True
-        )
+        try:
+            capture = await self._capture(navigation, last_call, seconds * LIST_SHARE)
+        except ScriptFailure as failure:
+            detail = f"The browser could not take its text ({failure})."
+            navigation.end(Miss(navigation.url, Outcome.UNREADABLE, detail))
+            return
         # An idle tab must neither use the processor nor wander off while it waits for its next page.
         with anyio.move_on_after(1), suppress(Error):
             await self._cdp.send("Emulation.setScriptExecutionDisabled", {"value": True})
             self.reusable = self._pages_read < PAGES_PER_TAB
-        navigation.end(limits.oversize(final_url, html) or capture)
+        navigation.end(limits.oversize(capture.final_url, capture.body) or capture)
 
-    async def _snapshot(self, navigation: Navigation, impatient: bool) -> dict[str, str] | float:
-        """The settled page, or the seconds to wait."""
-        if navigation.in_flight:
-            return POLL_SECONDS
+    async def _capture(self, navigation: Navigation, last_call: float, list_seconds: float) -> Capture:
+        while True:
+            reading = Reading(navigation, last_call, list_seconds)
+            state = await reading.document(lambda news: self._step(navigation, news), {}, last_call)
+            requests, status = navigation.requests, navigation.status
+            try:
+                html = await reading.with_frames(self.page.main_frame, state)
+            except ConsentAnswered:
+                self._answered = True
+                continue
+            if navigation.requests == requests:
+                break
+        url = urls.without_anchor(urls.resolve(state["url"]) or navigation.target)
+        gaps = tuple(dict.fromkeys(reading.gaps))
+        body = html.encode(errors="replace")
+        return Capture(navigation.url, url, status, "text/html", body, now(), rendered=True, gaps=gaps)
+
+    async def _step(self, navigation: Navigation, news: News) -> Any:
+        """One step of the reader, or a short wait while the tab is between two documents."""
         requests = navigation.requests
-        try:
-            state = await self.page.evaluate(script("snapshot"), impatient)
-        except Error:  # The page left for another while we asked.
-            return POLL_SECONDS
-        if navigation.requests != requests:
-            return POLL_SECONDS
-        return state if isinstance(state, dict) else float(state) / 1000
+        if not navigation.in_flight:
+            again, self._answered = self._answered, False
+            interim = navigation.status in INTERIM_STATUSES
+            try:
+                state = await self._world.step(
+                    {**news, "again": again, "interim": interim, "refresh": navigation.refresh}
+                )
+            except Error:  # The page left for another while we asked.
+                self._world.forget()
+            else:
+                if navigation.requests == requests and state is not None:
+                    return state
+        return POLL_SECONDS * 1000
 
     async def _paused(self, event: dict[str, Any]) -> None:
         request = {"requestId": event["requestId"]}
@@ -119,7 +146,8 @@ class Tab:
             if self._reading is None:
                 await self._cdp.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
             elif event["frameId"] != self._frame_id:
-                await self._cdp.send("Fetch.continueRequest", request)
+                navigation, tasks = self._reading
+                tasks.start_soon(self._handle_frame, navigation, event)
             else:
                 navigation, tasks = self._reading
                 tasks.start_soon(self._handle, navigation, event)
@@ -132,7 +160,13 @@ class Tab:
                 navigation.end(self._guard.explain(navigation.target, "The reply broke off before its end."))
             # Otherwise the page itself dropped the request, or the tab died and says so.
 
+    async def _handle_frame(self, navigation: Navigation, event: dict[str, Any]) -> None:
+        with suppress(Error):  # The page removed the frame, or its reply broke off.
+            await navigation.handle_frame(event)
+
     def _committed(self, is_main_frame: bool) -> None:
+        if is_main_frame:
+            self._world.forget()
         if is_main_frame and self._reading and self._reading[0].requests:
             self._reading[0].in_flight = False
 
