@@ -11,12 +11,12 @@ override Q := $(value Q)
 override ARGS := $(value ARGS)
 export Q
 
-.PHONY: help setup browser crawl demo test lint format lock
+.PHONY: help setup browser crawl demo test lint format bench lock
 
 help:
 	@echo 'make crawl Q="your question" [ARGS="--depth deep"]   research it on the web'
 	@echo 'make demo                                            the same on an invented site, offline'
-	@echo 'make setup | test | lint | format | lock'
+	@echo 'make setup | test | lint | format | bench DATA=folder | lock'
 
 setup: browser
 
@@ -51,6 +51,11 @@ lint: $(READY)
 format: $(READY)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+# DATA is the folder that docs/benchmarks.md describes.
+DATA ?= ../shared/data
+bench: browser
+	$(BIN)/python -m benchmarks --data "$(DATA)" $(ARGS)
 
 # Needs uv. Pins every package, for every platform.
 lock:

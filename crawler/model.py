@@ -123,6 +123,8 @@ class Page:
     """What the page says it is: its schema.org, Open Graph and Dublin Core types, such as "NewsArticle"."""
     publisher_type: str | None = None
     """What the page says its publisher is, such as "GovernmentOrganization"."""
+    headline: str | None = None
+    """The opening heading, where it repeats the title and so is left out of `text`."""
     page_starts: tuple[int, ...] = ()
     """For a PDF: the offset in `text` at which each of its pages begins, blank ones included."""
     gaps: tuple[str, ...] = ()

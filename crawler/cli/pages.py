@@ -34,11 +34,11 @@ def scrape(
             show_json(page_json(page), indent=None)
         elif isinstance(page, Miss):
             tell(f"Not read ({page.outcome}): {page.url} {page.detail}")
-        elif len(targets) == 1:
-            show(page.markdown)
         else:
-            gap = "\n" if read > 1 else ""
-            show(f"{gap}==> {page.final_url} <==\n\n{page.markdown}")
+            space = "\n" if read > 1 else ""
+            show(f"{space}==> {page.final_url} <==\n\n{page.markdown}" if len(targets) > 1 else page.markdown)
+            for gap in page.gaps:
+                tell(f"Incomplete: {page.url} {gap}")
 
     async def work(app: "App") -> None:
         async with app.reader.session() as session:

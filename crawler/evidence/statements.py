@@ -85,8 +85,7 @@ def _page_heading(page: Page) -> Block | None:
     if not headings:
         return None
     first, text = headings[0], page.text[headings[0].start : headings[0].end]
-    alone_on_top = first.start == 0 and all(other.level > first.level for other in headings[1:])
-    return first if alone_on_top or first.level == 1 or page.title.startswith(text) else None
+    return first if first.level == 1 or page.title.startswith(text) else None
 
 
 def _prose_spans(text: str, block: Block) -> list[tuple[int, int]]:

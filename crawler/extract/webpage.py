@@ -1,6 +1,7 @@
 """Reads an HTML response: its main text, its links and what it says about itself."""
 
 import re
+from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -30,6 +31,8 @@ def read_webpage(capture: Capture) -> Page | Miss:
     # XHTML may write `<title/>`, which an HTML parser takes for an opening that swallows the page.
     tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html) if "xml" in content_type else html)
     declared, signs = metadata.declared_in(tree), signs_in(tree)
+    if capture.own_copy:  # The mark stays in the page that a subscriber saves.
+        declared = replace(declared, for_subscribers=False)
     remove_clutter(tree, scripts_ran=capture.rendered)
     if tree.body is None:
         return Miss(capture.url, Outcome.UNREADABLE, "The page is a set of frames, with no text of its own.")
@@ -56,7 +59,8 @@ def read_webpage(capture: Capture) -> Page | Miss:
             if not article.start <= i < article.end:
                 regions[i] = Region.ASIDE
     title = metadata.title_of(declared, passages) or capture.final_url
-    text, blocks = lay_out(passages if listing else _without_headline(passages, title))
+    headline = None if listing else _headline(passages, title)
+    text, blocks = lay_out([passage for passage in passages if passage is not headline])
     prose = " ".join(passage.text for passage in passages if passage.kind is not BlockKind.CODE)
     return Page(
         url=capture.url,
@@ -78,21 +82,22 @@ def read_webpage(capture: Capture) -> Page | Miss:
         declared_types=identity.declared_types_of(declared),
         publisher_type=identity.publisher_type_of(declared),
         gaps=gaps_of(view),
+        headline=headline.text if headline else None,
     )
 
 
-def _without_headline(passages: list[Passage], title: str) -> list[Passage]:
-    """The title is a field of its own. A heading such as "Article 5" stays, since it places quotes."""
+def _headline(passages: list[Passage], title: str) -> Passage | None:
+    """The heading that only repeats the title. One such as "Article 5" is none, since it places quotes."""
     words = re.findall(r"\w+", title.casefold())
     if division_level(title) or all(passage.level for passage in passages):
-        return passages
-    for i, passage in enumerate(passages[:3]):
+        return None
+    for passage in passages[:3]:
         own = re.findall(r"\w+", passage.text.casefold())
         # The title may have the site's name added.
         opens_title = passage.level == 1 and len(own) > 2 and own == words[: len(own)]
         if passage.level and (own == words or opens_title):
-            return [*passages[:i], *passages[i + 1 :]]
-    return passages
+            return passage
+    return None
 
 
 def _base_of(tree: LexborHTMLParser, url: str) -> str:

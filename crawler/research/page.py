@@ -21,11 +21,14 @@ class PageJson(BaseModel):
     publisher: str | None = None
     published: str | None = None
     language: str | None = None
+    canonical_url: str | None = None
+    doi: str | None = None
     retrieved_at: str | None = None
     text: str = ""
     markdown: str = ""
     headings: list[str] = []
     links: list[LinkJson] = []
+    gaps: list[str] = []
 
 
 def page_json(page: Page | Miss) -> PageJson:
@@ -36,4 +39,6 @@ def page_json(page: Page | Miss) -> PageJson:
     headings = [
         page.text[block.start : block.end] for block in page.blocks if block.kind is BlockKind.HEADING
     ]
-    return PageJson(outcome=Outcome.OK, headings=headings, **shared)
+    return PageJson(
+        outcome=Outcome.OK, headings=[page.headline, *headings] if page.headline else headings, **shared
+    )

@@ -93,6 +93,7 @@ def test_scrape_prints_a_line_per_url_in_order_and_fails_only_if_none_was_read(s
         "ok",
         None,
     )
+    assert page["headings"] == ["港"]
     assert "港の浚渫" in done.stdout
     done = citecrawl("scrape", server.url("/x"), "--json", env=NO_BROWSER)
     assert (done.returncode, json.loads(done.stdout)["outcome"]) == (1, "not_found")
