@@ -50,6 +50,10 @@ class Navigation:
     status: int = 200
     refresh: str | None = None
     """The page's Refresh header."""
+    shown: bool = False
+    """Whether the renderer has been given a page."""
+    dead_end: Miss | None = None
+    """Why that page could not move on to where its script sent it. The page itself is still there."""
     unread_frames: dict[str, str] = field(default_factory=dict)
     """Why a frame was not loaded, by each address on its way."""
     frame_trails: dict[str, list[str]] = field(default_factory=dict)
@@ -79,7 +83,10 @@ class Navigation:
                 await self.cdp.send("Fetch.continueRequest", request)
         if result is not None:
             await self.cdp.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
-            self.end(result)
+            if isinstance(result, Miss) and self.shown:
+                self.dead_end, self.in_flight = result, False
+            else:
+                self.end(result)
 
     async def _reply(self, event: dict[str, Any], request: dict[str, str]) -> Capture | Miss | None:
         status, sent = event["responseStatusCode"], event.get("responseHeaders", [])
@@ -97,6 +104,7 @@ class Navigation:
         if is_final or media_of(content_type, body[:4096], self.target) is not Media.HTML:
             return Capture(self.url, self.target, status, content_type, body, now(), retry_after=retry_after)
         self.status, self.refresh = status, headers.get("refresh")
+        self.shown, self.dead_end = True, None
         await self.cdp.send("Emulation.setScriptExecutionDisabled", {"value": False})
         await self._fulfil(request, sent, body, content_type)
         return None

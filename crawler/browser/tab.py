@@ -1,11 +1,13 @@
 """One browser tab: opens an address, waits until the page has settled, and takes its DOM."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self
 
 import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import BrowserContext, CDPSession, Error, Page
+from selectolax.lexbor import LexborHTMLParser
 
 from crawler import urls
 from crawler.browser.chromium import CLOSE_SECONDS
@@ -25,6 +27,8 @@ INTERIM_STATUSES = frozenset({202, 403, 503})
 """A page sent with one of these may be about to replace itself."""
 LAST_CALL_SHARE = 0.15
 """With this share of its time left, a page that has not settled is read as it stands."""
+MAX_STEPPING_STONE_CHARS = 600
+"""A page with no more in its paragraphs than this, and a script that leaves it, is only a way to another."""
 
 
 class Tab:
@@ -104,7 +108,9 @@ class Tab:
         with anyio.move_on_after(1), suppress(Error):
             await self._cdp.send("Emulation.setScriptExecutionDisabled", {"value": True})
             self.reusable = self._pages_read < PAGES_PER_TAB
-        navigation.end(limits.oversize(capture.final_url, capture.body) or capture)
+        navigation.end(
+            limits.oversize(capture.final_url, capture.body) or _stayed(capture, navigation.dead_end)
+        )
 
     async def _capture(self, navigation: Navigation, last_call: float, list_seconds: float) -> Capture:
         while True:
@@ -174,3 +180,16 @@ class Tab:
         self._crashed = True
         if self._reading:
             self._reading[0].ended.set()
+
+
+def _stayed(capture: Capture, dead_end: Miss | None) -> Capture | Miss:
+    """An article is still worth reading when its script tries to leave for a place that can't be read."""
+    if dead_end is None:
+        return capture
+    if (
+        sum(len(p.text(strip=True)) for p in LexborHTMLParser(capture.body).css("p"))
+        <= MAX_STEPPING_STONE_CHARS
+    ):
+        return dead_end
+    gap = f"It tried to move on to {dead_end.url[:200]}, which could not be read, so it was read as it stood."
+    return replace(capture, gaps=(*capture.gaps, gap))

@@ -61,7 +61,9 @@ def regions_of(outline: Outline) -> list[Region]:
     _mark_unnamed_menus(outline, regions, landmark, title)
     if landmark:
         for i in (*range(landmark.start), *range(landmark.end, len(passages))):
-            if regions[i] is Region.MAIN and i != title:
+            # A title above the landmark often has the page's summary under it.
+            introduces = title is not None and title < i < landmark.start and passages[i].text.endswith(".")
+            if regions[i] is Region.MAIN and i != title and not introduces:
                 regions[i] = Region.ASIDE
     return regions
 

@@ -36,6 +36,31 @@ def test_a_script_that_moves_on_is_followed_and_links_resolve_from_there(read, s
     assert [link.url for link in page.links] == [server.url("/new/b/annex")]
 
 
+def test_an_article_is_read_though_its_script_leaves_for_a_place_that_is_refused(read, serve):
+    leave = "<script>setTimeout(() => location.replace('/closed'), 50)</script>"
+    paragraphs = [
+        f"The harbour was dredged in week {n}, and the silt was taken out to sea." for n in range(12)
+    ]
+    server = serve(
+        {
+            "/robots.txt": Response("User-agent: *\nDisallow: /closed", content_type="text/plain"),
+            "/article": article("Tides", *paragraphs, after=leave),
+            "/stub": article("Moved", "One moment, please.", after=leave),
+        }
+    )
+    page, stub = read([server.url("/article"), server.url("/stub")])
+    assert paragraphs[-1] in page.text
+    assert server.url("/closed") in page.gaps[0]
+    assert stub.outcome == "robots"
+
+
+def test_points_keep_the_letters_that_a_style_sheet_gives_them(read, serve):
+    points = "<ol><li>The harbour is dredged twice a year.</li><li>The silt is taken out to sea.</li></ol>"
+    points += "<nav hidden><ol><li>Home</li></ol></nav>"
+    page = read(serve({"/": f"<style>ol {{ list-style: lower-alpha }}</style><main>{points}</main>"}).url())
+    assert "b. The silt" in page.text
+
+
 def test_of_many_pages_at_once_none_gets_anothers_text(read, serve):
     server = serve(
         lambda _: Response(scripted("setTimeout(write, 50, `Marker ${location.pathname} is here.`)"))
@@ -71,3 +96,8 @@ def test_a_headless_shell_is_preferred_and_none_at_all_says_how_to_get_one(tmp_p
     for name in ("microsoft-edge", "chromium", "chromium-headless-shell"):
         (tmp_path / name).touch(0o755)
         assert find_browser() == str(tmp_path / name)
+
+
+def test_a_summary_between_the_title_and_the_main_landmark_is_kept(read, serve):
+    page = "<h1>Port data</h1><p>It lists the vessels that came in.</p><main><p>Ask for one year.</p></main>"
+    assert "It lists the vessels that came in." in read(serve({"/": page}).url()).text

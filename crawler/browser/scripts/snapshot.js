@@ -29,6 +29,8 @@ function attributesOf(element, sight) {
     if (name === "href" && outside.framed && !/^#(?![/!])/.test(value)) value = URL.parse(value, document.baseURI)?.href ?? "";
     markup += ` ${name}="${escaped(value.startsWith("data:") ? "data:," : value)}"`;
   }
+  // Whether an act's points read "a" or "1" is often set in a style sheet, which the extractor never sees.
+  if (sight.style && element.matches("ol > li:not([style])")) markup += ` style="list-style-type:${escaped(sight.style.listStyleType)}"`;
   return markup;
 }
 
