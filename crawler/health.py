@@ -46,7 +46,7 @@ async def _browser(settings: Settings) -> str:
     if settings.render == "never":
         return "Not checked: CITECRAWL_RENDER=never needs none."
     async with Guard(Dialer(AddressRules(only_allowed=True))) as guard:
-        chromium = Chromium(settings.browser, guard.url)
+        chromium = Chromium(settings.browser, guard)
         try:
             version = (await chromium.get()).version
         finally:

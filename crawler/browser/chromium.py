@@ -6,20 +6,16 @@ from contextlib import suppress
 import anyio
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from crawler.browser import egress
 from crawler.browser.find import find_browser
 from crawler.browser.install import is_root
 from crawler.errors import BrowserError
+from crawler.net.proxy import Guard
 
 LAUNCH_SECONDS = 30
 CLOSE_SECONDS = 5
 
 _FLAGS = (
-    # Nothing may leave except through the proxy: no look-ups of Chromium's own, and no UDP.
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--disable-quic",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--block-new-web-contents",
     # Turned off here and not by routing requests, which would turn off the HTTP cache too.
     "--blink-settings=imagesEnabled=false",
     "--disable-remote-fonts",
@@ -31,9 +27,9 @@ log = logging.getLogger(__name__)
 
 
 class Chromium:
-    def __init__(self, setting: str | None, proxy_url: str) -> None:
+    def __init__(self, setting: str | None, guard: Guard) -> None:
         self._setting = setting
-        self._proxy_url = proxy_url
+        self._guard = guard
         self._lock = anyio.Lock()
         self._driver: Playwright | None = None
         self._browser: Browser | None = None
@@ -65,8 +61,8 @@ class Chromium:
             try:
                 browser = await driver.chromium.launch(
                     executable_path=path,
-                    args=_FLAGS,
-                    proxy={"server": self._proxy_url},
+                    args=[*_FLAGS, *egress.flags(self._guard)],
+                    proxy=egress.proxy(self._guard),
                     chromium_sandbox=sandbox,
                     timeout=LAUNCH_SECONDS * 1000,
                     handle_sigint=False,

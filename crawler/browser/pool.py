@@ -22,7 +22,7 @@ ATTEMPTS = 2
 
 class BrowserPool:
     def __init__(self, setting: str | None, guard: Guard, timeout_seconds: float) -> None:
-        self.chromium = Chromium(setting, guard.url)
+        self.chromium = Chromium(setting, guard)
         self.guard = guard
         self.timeout_seconds = timeout_seconds
         self._slots = anyio.Semaphore(MAX_TABS)
