@@ -4,7 +4,9 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import TypeAdapter
@@ -211,9 +213,11 @@ class RunStore:
                     {"id": run_id},
                 ).rowcount
                 db.execute("DELETE FROM runs WHERE id = ?", (run_id,))
-                return removed
         finally:
             claim.release()
+        with suppress(OSError):
+            Path(claim.lock_file).unlink()
+        return removed
 
     def _page(self, run_id: str, url: str) -> Page:
         page = self._pages.replay(run_id, url)
