@@ -16,7 +16,9 @@ from crawler.net.dial import Dialer
 from crawler.net.http import HttpClient
 from crawler.net.pacing import Pacer
 from crawler.net.proxy import Guard
+from crawler.net.retries import Retries, held
 from crawler.net.robots import Robots
+from crawler.net.upstream import Upstream
 from crawler.settings import Settings
 from crawler.store.pages import PageStore
 from crawler.tasks import task_group
@@ -24,6 +26,16 @@ from crawler.workers import Extractor
 
 MAX_CRAWL_DELAY_SECONDS = 60
 READS_AT_ONCE = 64
+TURN_SHARE = 0.25
+"""The share of its time that a page may spend waiting for a host's turn, once it has begun to load."""
+MAX_POSTPONEMENTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Postponed(Miss):
+    """The turn of the host at `url` is too far off to wait for on the page's clock."""
+
+    interval_seconds: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +75,7 @@ async def open_reader(settings: Settings, pages: PageStore) -> AsyncIterator[Rea
     stack = AsyncExitStack()
     try:
         rules = AddressRules(settings.allow_hosts, settings.only_allowed_hosts)
-        guard = await stack.enter_async_context(Guard(Dialer(rules)))
+        guard = await stack.enter_async_context(Guard(Dialer(rules, upstream=Upstream.from_environment())))
         http, browser, extractor = (
             HttpClient(guard, seconds),
             BrowserPool(settings.browser, guard, seconds),
@@ -71,10 +83,20 @@ async def open_reader(settings: Settings, pages: PageStore) -> AsyncIterator[Rea
         )
         for part in (http, browser, extractor):
             stack.push_async_callback(part.aclose)
-        yield Reader(settings, pages, guard, Robots(http), browser, extractor, Pacer(), Pacer())
+
+        async def is_bot_check(capture: Capture) -> bool:
+            return _is_bot_check(await extractor.extract(capture))
+
+        pacers = Pacer(seconds), Pacer(seconds)
+        robots = Robots(http, pacers, seconds, is_bot_check)
+        yield Reader(settings, pages, guard, robots, browser, extractor, *pacers)
     finally:
         with anyio.CancelScope(shield=True):
             await stack.aclose()
+
+
+def _is_bot_check(result: Page | Miss) -> bool:
+    return isinstance(result, Miss) and result.outcome is Outcome.BLOCKED
 
 
 class Session:
@@ -100,8 +122,7 @@ class Session:
             if cached and not reader.guard.refusal(cached.final_url):
                 await run_sync(reader.pages.keep, cached, None, None, run_id)
                 return cached
-        capture = await self._fetch(url)
-        result = capture if isinstance(capture, Miss) else await reader.extractor.extract(capture)
+        capture, result = await self._try(url)
         if isinstance(result, Page):
             assert isinstance(capture, Capture)
             await run_sync(reader.pages.keep, result, capture, key, run_id)
@@ -127,35 +148,64 @@ class Session:
             for _ in addresses[:READS_AT_ONCE]:
                 tasks.start_soon(work)
 
+    async def _try(self, url: str) -> tuple[Capture | Miss, Page | Miss]:
+        """What the last try brought, and what was made of it."""
+        reader = self._reader
+        retries = Retries((reader.queue, reader.pacer), reader.settings.timeout_ms / 1000)
+        while True:
+            capture = await self._fetch(url)
+            result = capture if isinstance(capture, Miss) else await reader.extractor.extract(capture)
+            if isinstance(result, Page):
+                return capture, result
+            if isinstance(capture, Capture) and capture.status >= 400:
+                result = replace(result, detail=result.detail + reader.guard.caveat(capture.final_url))
+            if _is_bot_check(result) or not await retries.again(capture):
+                return capture, retries.final(result)
+
     async def _fetch(self, url: str) -> Capture | Miss:
         reader = self._reader
         interval = await self._interval(url)
         if isinstance(interval, Miss):
             return interval
         await reader.extractor.warm()
-        await reader.queue.wait(url, interval)
-        last_origin = None
-
-        async def gate(target: str) -> Miss | None:
-            nonlocal last_origin
-            interval = await self._interval(target)
-            if isinstance(interval, Miss):
-                return interval
-            if urls.origin(target) != last_origin:  # A redirect within a site is part of the same page.
-                last_origin = urls.origin(target)
-                await reader.pacer.wait(target, interval)
-            return None
-
-        if reader.settings.render == "never":
-            result = await self._http.get(url, gate)
-        else:
-            result = await reader.browser.render(self._context, url, gate, self._permit)
+        if seconds := await reader.queue.wait(url, interval):
+            return held(url, seconds)
+        turns: list[str] = []
+        while isinstance(result := await self._load(url, turns), _Postponed):
+            if seconds := await reader.pacer.wait(result.url, result.interval_seconds):
+                result = held(result.url, seconds)
+                break
+            turns.append(urls.origin(result.url))
         if isinstance(result, Miss) and result.url != url:
             moved = url.partition("#")[0] != result.url
             return replace(
                 result, url=url, detail=f"It leads to {result.url[:200]}. " * moved + result.detail
             )
         return result
+
+    async def _load(self, url: str, turns: Sequence[str]) -> Capture | Miss:
+        """`turns` names the origins whose turn has been waited for."""
+        reader = self._reader
+        last_origin = None
+        may_postpone = len(turns) < MAX_POSTPONEMENTS
+        patience = reader.settings.timeout_ms / 1000 * TURN_SHARE if may_postpone else None
+
+        async def gate(target: str) -> Miss | None:
+            nonlocal last_origin
+            interval = await self._interval(target)
+            if isinstance(interval, Miss):
+                return interval
+            previous, last_origin = last_origin, urls.origin(target)
+            if last_origin in (previous, *turns):  # A redirect within a site is part of the same page.
+                return None
+            with anyio.move_on_after(patience):
+                seconds = await reader.pacer.wait(target, interval)
+                return held(target, seconds) if seconds else None
+            return _Postponed(target, Outcome.TIMEOUT, "The site's turn did not come in time.", interval)
+
+        if reader.settings.render == "never":
+            return await self._http.get(url, gate)
+        return await reader.browser.render(self._context, url, gate, self._permit)
 
     async def _permit(self, url: str) -> Miss | None:
         """Why a frame may not be read, if it may not. Being part of its page, it is not paced."""

@@ -15,9 +15,9 @@ _FLAGS = (
 
 
 def flags(guard: Guard) -> list[str]:
-    return list(_FLAGS)
+    return [*_FLAGS, f"--ignore-certificate-errors-spki-list={guard.voucher.stand_in.fingerprint}"]
 
 
 def proxy(guard: Guard) -> ProxySettings:
-    """Given this way, and not as a flag, it covers loopback addresses too."""
-    return {"server": guard.url}
+    """Without that rule, Chromium would go straight to loopback and link-local addresses."""
+    return {"server": guard.browser_url, "bypass": "<-loopback>"}

@@ -25,7 +25,7 @@ PATTERNS = [{"resourceType": "Document", "requestStage": stage} for stage in ("R
 
 _CHUNK_BYTES = 1 << 20
 # No script turns one of these into a page, as it may a 202, 403 or 503.
-_FINAL_STATUSES = frozenset({204, 205, 401, 404, 410, 429})
+_FINAL_STATUSES = frozenset({204, 205, 401, 404, 410, 429, 502, 504})
 _AD_HOST = re.compile(
     r"https?://([^/]+\.)?(doubleclick\.net|(googlesyndication|googletagmanager|amazon-adsystem|adnxs|criteo"
     r"|taboola|outbrain|pubmatic|rubiconproject)\.com)[:/]"
@@ -68,11 +68,12 @@ class Navigation:
     async def handle(self, event: dict[str, Any]) -> None:
         request = {"requestId": event["requestId"]}
         self.target, self.in_flight = event["request"]["url"], True
+        if event.get("responseErrorReason") == "Failed" and not self.shown:
+            # That says nothing. Left to fail, it gives the tab Chromium's error code.
+            await self.cdp.send("Fetch.continueRequest", request)
+            return
         if "responseErrorReason" in event:
-            reason = event["responseErrorReason"]
-            result: Capture | Miss | None = self.guard.explain(
-                self.target, f"The connection failed ({reason})."
-            )
+            result: Capture | Miss | None = self.guard.explain(self.target, "The connection failed.")
         elif "responseStatusCode" in event:
             result = await self._reply(event, request)
         else:

@@ -51,6 +51,10 @@ def canonical_host(host: str) -> str:
     return urls.host(url)
 
 
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
 def known_addresses(host: str) -> tuple[Address, ...]:
     """The addresses of a canonical host that need no look-up: a literal, or a `localhost` name (RFC 6761)."""
     if host == "localhost" or host.endswith(".localhost"):

@@ -3,14 +3,19 @@
 import asyncio
 import socket
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 
-from crawler.net.addresses import Address, AddressRules, known_addresses
+from crawler.net.addresses import Address, AddressRules, authority, known_addresses
+from crawler.net.heads import head, read_head, status_of
+from crawler.net.upstream import Proxy, Upstream
 
 CONNECT_SECONDS = 10
 FALLBACK_SECONDS = 3
 """The time that one address gets while the host has others to try."""
+LOOK_UP_SECONDS = 3
+"""Behind a proxy, a name that takes longer counts as one that does not resolve here."""
 
 Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -31,15 +36,57 @@ class Dialer:
     rules: AddressRules
     resolve: Callable[[str], Awaitable[Sequence[Address]]] = look_up
     connect: Callable[[Address, int], Awaitable[Connection]] = open_connection
+    upstream: Upstream = field(default_factory=Upstream)
 
     async def dial(self, host: str, port: int) -> Connection:
-        """Raises `RefusedError` or `OSError`."""
+        """A connection that reaches the site, through a tunnel if need be. Raises as `route` does."""
+        connection, proxy = await self.route("https", host, port)
+        if proxy:
+            try:
+                await _open_tunnel(connection, proxy, host, port)
+            except BaseException:
+                connection[1].close()
+                raise
+        return connection
+
+    async def route(self, scheme: str, host: str, port: int) -> tuple[Connection, Proxy | None]:
+        """A connection to the site, or to the proxy for it. Raises `RefusedError`, `ProxyError` or `OSError`."""
         self.rules.check(host, port)
+        proxy = self.upstream.proxy_for(scheme, host, port)
+        addresses: Sequence[Address] = known_addresses(host)
+        if proxy is None:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                addresses = addresses or await self.resolve(host)
+            return await self._first(self.rules.permitted(host, port, addresses), port), None
+        with suppress(OSError):
+            addresses = addresses or await asyncio.wait_for(self.resolve(host), LOOK_UP_SECONDS)
+        if addresses and all(address.is_loopback for address in addresses):
+            return await self._first(self.rules.permitted(host, port, addresses), port), None
+        for address in addresses:  # The proxy may pick any of them.
+            self.rules.permitted(host, port, [address])
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                own = known_addresses(proxy.host) or await self.resolve(proxy.host)
+            return await self._first(own, proxy.port), proxy
+        except OSError:
+            raise proxy.error(f"({proxy.url}) could not be reached") from None
+
+    async def _first(self, addresses: Sequence[Address], port: int) -> Connection:
+        *first, last = addresses
         async with asyncio.timeout(CONNECT_SECONDS):
-            *first, last = self.rules.permitted(host, port, known_addresses(host) or await self.resolve(host))
             for address in first:
-                try:
+                with suppress(OSError):
                     return await asyncio.wait_for(self.connect(address, port), FALLBACK_SECONDS)
-                except OSError:
-                    continue
             return await self.connect(last, port)
+
+
+async def _open_tunnel(connection: Connection, proxy: Proxy, host: str, port: int) -> None:
+    reader, writer = connection
+    place = authority(host, port).encode()
+    writer.write(head([b"CONNECT %b HTTP/1.1" % place, b"Host: %b" % place, *proxy.header_lines]))
+    try:
+        status = status_of((await asyncio.wait_for(read_head(reader), CONNECT_SECONDS))[0])
+    except (OSError, ValueError):
+        raise proxy.error(f"did not answer the request for {host}") from None
+    if not 200 <= status < 300:
+        raise proxy.refusal(status, host)

@@ -3,16 +3,16 @@
 import ssl
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import cache
 
 import anyio
 import httpx2
-import truststore
 
 from crawler import __version__, urls
 from crawler.model import Capture, Miss, Outcome, now
 from crawler.net import limits
+from crawler.net.failures import BROKE_OFF
 from crawler.net.proxy import Guard
+from crawler.net.tls import problem_in, tls_context
 
 AGENT = "citecrawl"
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT}/{__version__}; research crawler)"
@@ -21,17 +21,11 @@ Gate = Callable[[str], Awaitable[Miss | None]]
 """Asked before each request for a page, redirects included. A miss stops the request."""
 
 
-@cache
-def tls_context() -> ssl.SSLContext:
-    """Verifies certificates against the system's store, where an office keeps its own authority."""
-    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-
-
 class HttpClient:
     """Keeps cookies until it is closed."""
 
     def __init__(self, guard: Guard, timeout_seconds: float) -> None:
-        self._guard = guard
+        self.guard = guard
         self._timeout_seconds = timeout_seconds
         self._client = httpx2.AsyncClient(
             proxy=guard.url,
@@ -44,14 +38,16 @@ class HttpClient:
     async def aclose(self) -> None:
         await self._client.aclose()
 
-    async def get(self, url: str, gate: Gate | None = None) -> Capture | Miss:
+    async def get(
+        self, url: str, gate: Gate | None = None, cut_at_bytes: int | None = None
+    ) -> Capture | Miss:
         """Follows redirects. A miss names the address at which the chain broke."""
         with anyio.move_on_after(self._timeout_seconds):
             target = url
             for _ in range(limits.MAX_REDIRECTS + 1):
                 if gate and (miss := await gate(target)):
                     return miss
-                reply = await self._request(target)
+                reply = await self._request(target, cut_at_bytes)
                 if not isinstance(reply, str):
                     return replace(reply, url=url) if isinstance(reply, Capture) else reply
                 following = urls.resolve(reply, target)
@@ -61,7 +57,7 @@ class HttpClient:
             return limits.too_many_redirects(url)
         return limits.timed_out(url, self._timeout_seconds)
 
-    async def _request(self, url: str) -> Capture | Miss | str:
+    async def _request(self, url: str, cut_at_bytes: int | None) -> Capture | Miss | str:
         """One exchange. A string is the place to which it redirects."""
         try:
             async with self._client.stream("GET", url) as response:
@@ -71,12 +67,19 @@ class HttpClient:
                 body = bytearray()
                 async for chunk in response.aiter_bytes():
                     body += chunk
+                    if cut_at_bytes and len(body) >= cut_at_bytes:
+                        del body[cut_at_bytes:]
+                        break
                     if miss := limits.oversize(url, body):
                         return miss
         except httpx2.DecodingError:
             return Miss(url, Outcome.UNREADABLE, "Its compressed body is damaged.")
-        except (httpx2.TransportError, httpx2.InvalidURL, ssl.SSLError) as error:
-            return self._guard.explain(url, f"The connection failed ({error or type(error).__name__}).")
+        except httpx2.InvalidURL:
+            return Miss(url, Outcome.NETWORK_ERROR, "Its address, or the one it redirects to, is not valid.")
+        except (httpx2.TransportError, ssl.SSLError) as error:
+            if problem := problem_in(error):
+                return Miss(url, Outcome.NETWORK_ERROR, problem)
+            return self.guard.explain(url, BROKE_OFF)
         content_type, retry_after = headers.get("content-type", ""), headers.get("retry-after")
         return Capture(
             url, url, response.status_code, content_type, bytes(body), now(), retry_after=retry_after

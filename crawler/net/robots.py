@@ -1,35 +1,66 @@
 """robots.txt as RFC 9309 has it: fetched once per site, and remembered for a while."""
 
+import re
 import time
 from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import anyio
+from anyio.to_thread import run_sync
 from protego import Protego
 
 from crawler import urls
 from crawler.model import Capture, Miss, Outcome
+from crawler.net import limits
 from crawler.net.http import AGENT, HttpClient
+from crawler.net.pacing import Pacer
+from crawler.net.retries import Retries, held
 
 MAX_ROBOTS_BYTES = 512 * 1024
 RULES_TTL_SECONDS = 3600
 FAILURE_TTL_SECONDS = 10
 _REMEMBERED_SITES = 2000
+_BYTE_ORDER_MARK = re.compile(rb"^\xef(\xbb\xbf?)?")
+_AGENT_LINE = re.compile(r"\s*user[- ]?agent\s*[:\s]\s*(\*(?![^\s#])|[\w-]*)", re.IGNORECASE)
+_RULE_LINE = re.compile(r"\s*(allow|di[a-z]+|crawl[- ]delay)\b", re.IGNORECASE)
 
 
 class Rules:
     """One robots.txt, as it applies to one crawler."""
 
     def __init__(self, body: bytes = b"", agent: str = AGENT) -> None:
-        self._parsed = Protego.parse(body[:MAX_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
-        self._agent = agent
+        if len(body) > MAX_ROBOTS_BYTES:  # Half a rule would be another rule, so whole lines are kept.
+            body = body[: max(body.rfind(end, 0, MAX_ROBOTS_BYTES + 1) for end in (b"\n", b"\r")) + 1]
+        lines = [line.decode(errors="replace") for line in _BYTE_ORDER_MARK.sub(b"", body).splitlines()]
+        self._parsed = Protego.parse("\n".join(["User-agent: *", *_lines_for(agent, lines)]))
 
     def allows(self, url: str) -> bool:
-        return bool(self._parsed.can_fetch(url, self._agent))
+        return bool(self._parsed.can_fetch(url, AGENT))
 
     @property
     def delay_seconds(self) -> float:
-        return float(self._parsed.crawl_delay(self._agent) or 0)
+        return float(self._parsed.crawl_delay(AGENT) or 0)
+
+
+def _lines_for(agent: str, lines: Sequence[str]) -> Iterator[str]:
+    """The lines of the groups that name the agent, or else of those for all.
+
+    Protego's own choice takes a group for "cite" to be ours, and one for "citecrawl/1.0" not to be.
+    """
+    groups: list[tuple[set[str], list[str]]] = []
+    is_closed = True
+    for line in lines:
+        if named := _AGENT_LINE.match(line):
+            if is_closed:
+                groups.append((set(), []))
+            groups[-1][0].add(named[1].lower())
+            is_closed = False
+        elif groups and _RULE_LINE.match(line):
+            groups[-1][1].append(line)
+            is_closed = True
+    name = agent.lower() if any(agent.lower() in names for names, _ in groups) else "*"
+    return (line for names, rules in groups if name in names for line in rules)
 
 
 @dataclass(slots=True)
@@ -40,7 +71,16 @@ class _Site:
 
 
 class Robots:
-    def __init__(self, http: HttpClient) -> None:
+    def __init__(
+        self,
+        http: HttpClient,
+        pacers: Sequence[Pacer],
+        patience_seconds: float,
+        is_bot_check: Callable[[Capture], Awaitable[bool]],
+    ) -> None:
+        self._pacers = pacers
+        self._patience_seconds = patience_seconds
+        self._is_bot_check = is_bot_check
         self._http = http
         self._sites: OrderedDict[str, _Site] = OrderedDict()
 
@@ -60,21 +100,41 @@ class Robots:
             self._sites.popitem(last=False)
         async with site.lock:
             if site.answer is None or time.monotonic() > site.expires:
-                site.answer = _interpret(origin, await self._http.get(f"{origin}/robots.txt"))
-                ttl = FAILURE_TTL_SECONDS if isinstance(site.answer, Miss) else RULES_TTL_SECONDS
+                site.answer, ttl = await self._fetch(origin)
                 site.expires = time.monotonic() + ttl
             return site.answer
 
+    async def _fetch(self, origin: str) -> tuple[Rules | Miss, float]:
+        """The answer, and the seconds for which it stands."""
+        url, retries = f"{origin}/robots.txt", Retries(self._pacers, self._patience_seconds)
+        while True:
+            if seconds := await self._pacers[-1].wait(url, 0):
+                return held(url, seconds), min(seconds, FAILURE_TTL_SECONDS)
+            reply = await self._http.get(url, cut_at_bytes=MAX_ROBOTS_BYTES + 1)
+            is_busy = isinstance(reply, Capture) and reply.status in (429, 503)
+            if is_busy and isinstance(reply, Capture) and await self._is_bot_check(reply):
+                break
+            if not await retries.again(reply):
+                break
+        answer = await run_sync(_interpret, origin, reply, self._http.guard.caveat(url))
+        if isinstance(answer, Miss):
+            return retries.final(answer), FAILURE_TTL_SECONDS
+        return answer, FAILURE_TTL_SECONDS if is_busy else RULES_TTL_SECONDS
 
-def _interpret(origin: str, reply: Capture | Miss) -> Rules | Miss:
+
+def _interpret(origin: str, reply: Capture | Miss, caveat: str) -> Rules | Miss:
     if isinstance(reply, Capture):
         if reply.status >= 500:
             detail = f"The site's robots.txt answers {reply.status}, so nothing there may be read for now."
-            return Miss(reply.url, Outcome.ROBOTS, detail)
+            return Miss(reply.url, Outcome.ROBOTS, detail + caveat)
         return Rules(reply.body if 200 <= reply.status < 300 else b"")
     if reply.outcome is Outcome.TIMEOUT:
         return replace(reply, detail="The site did not answer the request for its robots.txt in time.")
-    at_this_site = urls.origin(reply.url) == origin
+    if reply.outcome is Outcome.UNREADABLE:
+        return Miss(
+            reply.url, Outcome.ROBOTS, "The site's robots.txt arrives damaged, so its rules are unknown."
+        )
+    at_this_site = urls.origin(reply.url) == origin and reply.detail != limits.not_web(reply.url).detail
     if reply.outcome is Outcome.NETWORK_ERROR or (reply.outcome is Outcome.REFUSED_ADDRESS and at_this_site):
         return reply
     # A redirect that loops or may not be followed leaves the file "unavailable", like a 404.

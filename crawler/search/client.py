@@ -4,6 +4,7 @@ Their addresses come from us or from the user's settings, never from a page, so 
 needs no entry in `ALLOW_HOSTS`. `ONLY_ALLOWED_HOSTS` binds them all the same. Redirects are not followed.
 """
 
+import re
 import ssl
 from typing import Any
 
@@ -13,36 +14,60 @@ import httpx2
 from crawler import urls
 from crawler.errors import SearchError
 from crawler.net.addresses import AddressRules, RefusedError
-from crawler.net.http import USER_AGENT, tls_context
+from crawler.net.http import USER_AGENT
+from crawler.net.tls import problem_in, tls_context
+from crawler.net.upstream import Proxy, Upstream, is_own_answer
 
 
 class SearchClient:
     def __init__(self, rules: AddressRules, timeout_seconds: float) -> None:
         self._rules = rules
         self._timeout_seconds = timeout_seconds
-        self._client = httpx2.AsyncClient(
-            verify=tls_context(),
-            timeout=None,
-            headers={"User-Agent": USER_AGENT},
-            trust_env=not rules.only_allowed,
-            mounts={"all://localhost": None, "all://127.0.0.1": None},
-        )
+        self._upstream = Upstream.from_environment()
+        self._clients = {proxy: _client(proxy) for proxy in {None, *self._upstream.proxies.values()}}
 
     async def aclose(self) -> None:
-        await self._client.aclose()
+        for client in self._clients.values():
+            await client.aclose()
 
     async def request(self, method: str, url: str, **options: Any) -> httpx2.Response:
+        host, port = urls.host(url), urls.port(url)
+        proxy = self._upstream.proxy_for(url.partition(":")[0].lower(), host, port)
         try:
             if self._rules.only_allowed:
-                self._rules.check(urls.host(url), urls.port(url))
+                self._rules.check(host, port)
             with anyio.fail_after(self._timeout_seconds):
-                return await self._client.request(method, url, **options)
+                response = await self._clients[proxy].request(method, url, **options)
         except RefusedError as error:
-            raise SearchError(str(error).removesuffix(".")) from None
+            raise _failure(error) from None
         except TimeoutError:
             raise SearchError(f"{urls.origin(url)} did not answer in {self._timeout_seconds:g} s") from None
         except (httpx2.RequestError, ssl.SSLError) as error:
-            raise SearchError(f"{urls.origin(url)} could not be reached ({type(error).__name__})") from None
+            if proxy and isinstance(error, httpx2.ProxyError) and (status := re.match(r"\d{3}", str(error))):
+                raise _failure(proxy.refusal(int(status[0]), host)) from None
+            way = f" through the proxy in {proxy.variable}" if proxy else ""
+            reason = (
+                (problem_in(error) or type(error).__name__).removesuffix(".").replace("The site's", "its")
+            )
+            raise SearchError(f"{urls.origin(url)} could not be reached{way} ({reason})") from None
+        if proxy and is_own_answer(response.status_code, [b"%b: %b" % pair for pair in response.headers.raw]):
+            raise _failure(proxy.refusal(response.status_code, host))
+        return response
+
+
+def _client(proxy: Proxy | None) -> httpx2.AsyncClient:
+    login = {"Proxy-Authorization": proxy.authorization} if proxy and proxy.authorization else {}
+    return httpx2.AsyncClient(
+        verify=tls_context(),
+        timeout=None,
+        headers={"User-Agent": USER_AGENT},
+        trust_env=False,
+        proxy=httpx2.Proxy(proxy.url, headers=login) if proxy else None,
+    )
+
+
+def _failure(error: Exception) -> SearchError:
+    return SearchError(str(error).removesuffix("."))
 
 
 def check_status(response: httpx2.Response) -> None:
