@@ -30,14 +30,18 @@ def data_file(data: Path, name: str) -> Path:
     return data / name
 
 
+def loopback_settings(home: Path, **fields: Any) -> Settings:
+    defaults = {"_env_file": None, "min_interval_ms": 0, "cache_ttl_seconds": 0, "render": "always"}
+    confined = {"home": home, "allow_hosts": ("127.0.0.1",), "only_allowed_hosts": True}
+    options: dict[str, Any] = defaults | fields | confined
+    return Settings(**options)
+
+
 @asynccontextmanager
 async def loopback_reader(**fields: Any) -> AsyncIterator[Reader]:
     """A reader with no cache and no pacing. Saved pages name outside hosts, which it refuses."""
     with tempfile.TemporaryDirectory() as home:
-        defaults = {"_env_file": None, "min_interval_ms": 0, "cache_ttl_seconds": 0, "render": "always"}
-        confined = {"home": Path(home), "allow_hosts": ("127.0.0.1",), "only_allowed_hosts": True}
-        options: dict[str, Any] = defaults | fields | confined
-        settings = Settings(**options)
+        settings = loopback_settings(Path(home), **fields)
         with open_store(settings) as store:
             async with open_reader(settings, store.pages) as reader:
                 yield reader

@@ -3,28 +3,40 @@
 `python -m crawler.workers` is a worker. It reads pickled captures from stdin and answers on stdout.
 """
 
+import ctypes
+import faulthandler
 import logging
 import os
 import pickle
+import signal
 import struct
 import subprocess
 import sys
 from contextlib import suppress
 
 import anyio
+import psutil
 from anyio.abc import Process
 from anyio.streams.buffered import BufferedByteReceiveStream
 
 from crawler.model import Capture, Miss, Outcome, Page
+from crawler.net import limits
+from crawler.tasks import task_group
 
 EXTRACT_SECONDS = 60
 PAGES_PER_WORKER = 500
 MAX_WORKERS = min(4, os.cpu_count() or 1)
 
+RETIREMENT_BYTES = 400_000_000
+"""A worker that a large file has left larger than this is replaced."""
+
+_POLL_SECONDS = 0.1
+_ORPHAN_GRACE_SECONDS = 5
+_PR_SET_PDEATHSIG = 1
 _LENGTH = struct.Struct("!Q")
 
 
-def _frame(value: Capture | Page | Miss) -> bytes:
+def _frame(value: Capture | Page | Miss | None) -> bytes:
     data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
     return _LENGTH.pack(len(data)) + data
 
@@ -38,9 +50,10 @@ class _Worker:
         self.pages = 0
 
     @classmethod
-    async def start(cls) -> "_Worker":
+    async def start(cls, seconds: float, memory_bytes: int) -> "_Worker":
         # -P: a folder named `crawler` in the user's working directory must not be imported in our place.
         command = [sys.executable, "-P", "-W", "ignore", "-m", __name__]
+        command += map(str, (os.getpid(), seconds, memory_bytes))
         env = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
         with anyio.CancelScope(shield=True):
             process = await anyio.open_process(
@@ -53,12 +66,32 @@ class _Worker:
             )
         return cls(process)
 
-    async def extract(self, capture: Capture) -> Page | Miss:
+    def memory_bytes(self) -> int:
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            # In a virtual environment on Windows, the process that we started is only a launcher.
+            family = [process, *process.children()] if sys.platform == "win32" else [process]
+            return sum(member.memory_info().rss for member in family)
+        return 0
+
+    async def extract(self, capture: Capture, memory_bytes: int) -> Page | Miss:
+        """Raises `MemoryError` if the worker grows past `memory_bytes`."""
         self.pages += 1
-        await self._input.send(_frame(capture))
-        (length,) = _LENGTH.unpack(await self._output.receive_exactly(_LENGTH.size))
-        result: Page | Miss = pickle.loads(await self._output.receive_exactly(length))
+        async with task_group() as tasks:
+            tasks.start_soon(self._bound_memory, memory_bytes)
+            await self._input.send(_frame(capture))
+            (length,) = _LENGTH.unpack(await self._output.receive_exactly(_LENGTH.size))
+            result: Page | Miss | None = pickle.loads(await self._output.receive_exactly(length))
+            tasks.cancel_scope.cancel()
+        if result is None:
+            raise MemoryError
         return result
+
+    async def _bound_memory(self, memory_bytes: int) -> None:
+        while True:
+            await anyio.sleep(_POLL_SECONDS)
+            if self.memory_bytes() > memory_bytes:
+                raise MemoryError
 
     async def kill(self) -> None:
         with anyio.CancelScope(shield=True):
@@ -69,7 +102,10 @@ class _Worker:
 
 
 class Extractor:
-    def __init__(self, timeout_seconds: float = EXTRACT_SECONDS) -> None:
+    def __init__(
+        self, timeout_seconds: float = EXTRACT_SECONDS, memory_bytes: int = limits.MAX_PROCESS_MEMORY_BYTES
+    ) -> None:
+        self._memory_bytes = memory_bytes
         self._timeout_seconds = timeout_seconds
         self._slots = anyio.Semaphore(MAX_WORKERS)
         self._idle: list[_Worker] = []
@@ -79,7 +115,7 @@ class Extractor:
         """Start the first worker, so that its imports overlap with the first download."""
         if not self._warmed:
             self._warmed = True
-            self._idle.append(await _Worker.start())
+            self._idle.append(await self._start())
 
     async def aclose(self) -> None:
         while self._idle:
@@ -87,35 +123,70 @@ class Extractor:
 
     async def extract(self, capture: Capture) -> Page | Miss:
         async with self._slots:
-            worker = self._idle.pop() if self._idle else await _Worker.start()
-            result = None
-            try:
-                with anyio.fail_after(self._timeout_seconds):
-                    result = await worker.extract(capture)
-                return result
-            except TimeoutError:
-                detail = f"Taking out its text took more than {self._timeout_seconds:g} seconds."
-                return Miss(capture.url, Outcome.TIMEOUT, detail)
-            except (anyio.IncompleteRead, anyio.BrokenResourceError, OSError):
-                return Miss(capture.url, Outcome.UNREADABLE, "The text extractor crashed on it.")
-            finally:
-                if result is not None and worker.pages < PAGES_PER_WORKER:
-                    self._idle.append(worker)
-                else:
-                    await worker.kill()
+            # A worker may have died while idle, or been killed from outside: only a second death is the page's.
+            result = await self._attempt(self._idle.pop() if self._idle else await self._start(), capture)
+            result = result or await self._attempt(await self._start(), capture)
+            return result or Miss(capture.url, Outcome.UNREADABLE, "The text extractor crashed on it.")
+
+    async def _start(self) -> _Worker:
+        return await _Worker.start(self._timeout_seconds, self._memory_bytes)
+
+    async def _attempt(self, worker: _Worker, capture: Capture) -> Page | Miss | None:
+        """None if the worker died."""
+        result = None
+        try:
+            with anyio.fail_after(self._timeout_seconds):
+                result = await worker.extract(capture, self._memory_bytes)
+            return result
+        except TimeoutError:
+            detail = f"Taking out its text took more than {self._timeout_seconds:g} seconds."
+            return Miss(capture.url, Outcome.TIMEOUT, detail)
+        except MemoryError:
+            detail = f"Taking out its text took more than {self._memory_bytes // 1_000_000:,} MB of memory."
+            return Miss(capture.url, Outcome.TOO_LARGE, detail)
+        except (anyio.IncompleteRead, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError):
+            return None
+        finally:
+            if result and worker.pages < PAGES_PER_WORKER and worker.memory_bytes() < RETIREMENT_BYTES:
+                self._idle.append(worker)
+            else:
+                await worker.kill()
 
 
-def _serve() -> None:
+def _confine(parent_id: int, memory_bytes: int) -> None:
+    """Has the kernel end this process with its parent, and refuse it memory faster than the parent can look."""
+    if sys.platform == "linux":
+        import resource
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != parent_id:
+            sys.exit()
+        # Twice the limit, since this one counts memory that is reserved and never touched.
+        with suppress(ValueError):  # A lower ceiling is already in force.
+            resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes * 2, memory_bytes * 2))
+
+
+def _serve(parent_id: int, seconds: float, memory_bytes: int) -> None:
+    _confine(parent_id, memory_bytes)
     source, sink = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library that prints must not corrupt the answers.
     logging.disable(logging.ERROR)  # What a parser makes of a bad page is in the result.
     from crawler.extract.page import extract
 
-    with suppress(BrokenPipeError), sink:
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError), sink:
         while header := source.read(_LENGTH.size):
-            sink.write(_frame(extract(pickle.loads(source.read(*_LENGTH.unpack(header))))))
+            capture = pickle.loads(source.read(*_LENGTH.unpack(header)))
+            # On any system this ends an orphan, even one stuck in C code: its timer needs no interpreter lock.
+            faulthandler.dump_traceback_later(seconds + _ORPHAN_GRACE_SECONDS, exit=True)
+            try:
+                result = extract(capture)
+            except MemoryError:
+                result = None
+            faulthandler.cancel_dump_traceback_later()
+            sink.write(_frame(result))
             sink.flush()
+            del capture, result
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(int(sys.argv[1]), float(sys.argv[2]), int(sys.argv[3]))

@@ -1,19 +1,24 @@
 """The one Chromium process: started when first needed, started again if it dies."""
 
 import logging
+import secrets
+import tempfile
 from contextlib import suppress
+from pathlib import Path
 
 import anyio
+from anyio.to_thread import run_sync
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from crawler.browser import egress
 from crawler.browser.find import find_browser
 from crawler.browser.install import is_root
+from crawler.browser.instance import Instance, is_driver_loss, stop
+from crawler.browser.processes import Family
 from crawler.errors import BrowserError
 from crawler.net.proxy import Guard
 
 LAUNCH_SECONDS = 30
-CLOSE_SECONDS = 5
 
 _FLAGS = (
     # Turned off here and not by routing requests, which would turn off the HTTP cache too.
@@ -31,37 +36,59 @@ class Chromium:
         self._setting = setting
         self._guard = guard
         self._lock = anyio.Lock()
-        self._driver: Playwright | None = None
-        self._browser: Browser | None = None
+        self._instance: Instance | None = None
         self.sandboxed = False
 
-    async def get(self) -> Browser:
+    async def get(self) -> Instance:
         async with self._lock:
-            if self._browser is None or not self._browser.is_connected():
+            if self._instance is None or self._instance.lost:
                 path = find_browser(self._setting)
                 # A launch that is abandoned half-way would leave a process that nobody closes.
                 with anyio.CancelScope(shield=True):
-                    self._driver = self._driver or await async_playwright().start()
-                    self._browser = await self._launch(self._driver, path)
-            assert self._browser
-            return self._browser
+                    await self.aclose()
+                    try:
+                        self._instance = await self._start(path)
+                    except BrowserError:  # It may have been killed as it started.
+                        self._instance = await self._start(path)
+            assert self._instance
+            return self._instance
 
     async def aclose(self) -> None:
-        with anyio.move_on_after(CLOSE_SECONDS, shield=True), suppress(Error):
-            if self._browser:
-                await self._browser.close()
-        with anyio.move_on_after(CLOSE_SECONDS, shield=True):
-            if self._driver:
-                await self._driver.stop()
-        self._browser = self._driver = None
+        instance, self._instance = self._instance, None
+        if instance:
+            await instance.aclose()
 
-    async def _launch(self, driver: Playwright, path: str) -> Browser:
+    async def _start(self, path: str) -> Instance:
+        """Each browser has a driver of its own, so that there is one way to recover from the loss of either."""
+        name = f"citecrawl-{secrets.token_hex(8)}"
+        scratch, flag = str(Path(tempfile.gettempdir(), name)), f"--{name}"
+        driver = browser = None
+        try:
+            with anyio.move_on_after(LAUNCH_SECONDS * 2 + 5):
+                driver = await async_playwright().start()
+                browser = await self._launch(driver, path, flag, scratch)
+        except Exception as error:
+            if not is_driver_loss(error):
+                raise
+        finally:
+            if driver and not browser:
+                await stop(driver)
+                with suppress(OSError):
+                    await anyio.Path(scratch).rmdir()
+        if not (driver and browser):
+            raise BrowserError("Playwright's driver stopped while starting the browser; try again.")
+        instance = Instance(driver, browser)
+        await instance.watch(await run_sync(Family.find, flag), scratch)
+        return instance
+
+    async def _launch(self, driver: Playwright, path: str, flag: str, scratch: str) -> Browser:
         # Chromium has no sandbox for root, nor where the system withholds user namespaces.
         for sandbox in (False,) if is_root() else (True, False):
             try:
                 browser = await driver.chromium.launch(
                     executable_path=path,
-                    args=[*_FLAGS, *egress.flags(self._guard)],
+                    artifacts_dir=scratch,
+                    args=[flag, *_FLAGS, *egress.flags(self._guard)],
                     proxy=egress.proxy(self._guard),
                     chromium_sandbox=sandbox,
                     timeout=LAUNCH_SECONDS * 1000,

@@ -3,12 +3,15 @@
 A context holds cookies, storage and the HTTP cache, so it serves one run and is closed with it.
 """
 
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from enum import Enum, auto
+from typing import Any
 
 import anyio
 from playwright.async_api import BrowserContext, Error
 
-from crawler.browser.chromium import CLOSE_SECONDS, Chromium
+from crawler.browser.chromium import Chromium
+from crawler.browser.instance import CLOSE_SECONDS, Instance
 from crawler.browser.scripts import script
 from crawler.browser.tab import Tab
 from crawler.model import Capture, Miss, Outcome
@@ -17,7 +20,22 @@ from crawler.net.http import USER_AGENT, Gate
 from crawler.net.proxy import Guard
 
 MAX_TABS = 8
-ATTEMPTS = 2
+OPEN_SECONDS = 20
+"""For opening a context and a tab. A browser that takes longer is replaced."""
+PAGES_PER_BROWSER = 400
+"""The browser and its driver grow with every page, so they are retired after this many."""
+TAB_ATTEMPTS = 2
+BROWSER_ATTEMPTS = 4
+
+_DOUBTFUL = frozenset({Outcome.NETWORK_ERROR, Outcome.TIMEOUT, Outcome.UNREADABLE})
+
+
+class Failure(Enum):
+    """Why an attempt gave no answer about its page."""
+
+    TAB_CRASHED = auto()
+    TAB_OVERGREW = auto()
+    BROWSER_LOST = auto()
 
 
 class BrowserPool:
@@ -28,74 +46,146 @@ class BrowserPool:
         self._slots = anyio.Semaphore(MAX_TABS)
         self._idle: list[Tab] = []
         self._busy = 0
+        self._admission = anyio.Lock()
+        self._suspects = anyio.Lock()
 
     async def aclose(self) -> None:
         await self.chromium.aclose()
 
     async def render(self, context: "Context", url: str, gate: Gate, permit: Gate) -> Capture | Miss:
         """Each request for the page passes `gate`, and each for a frame passes `permit`."""
-        async with self._slots:
-            self._busy += 1
-            try:
-                for _ in range(ATTEMPTS):
-                    # The tab or the whole browser died, perhaps over another page: once more in a new one.
-                    with suppress(Error):
-                        return await self._attempt(await context.get(self.chromium), url, gate, permit)
-            finally:
-                self._busy -= 1
-        return Miss(url, Outcome.UNREADABLE, "The browser crashed on it, twice.")
+        failures: list[Failure] = []
+        while True:
+            losses = failures.count(Failure.BROWSER_LOST)
+            if losses == BROWSER_ATTEMPTS:
+                return Miss(url, Outcome.UNREADABLE, f"The browser stopped {losses} times while reading it.")
+            if len(failures) - losses == TAB_ATTEMPTS:
+                if Failure.TAB_OVERGREW in failures:
+                    return limits.out_of_memory(url)
+                return Miss(url, Outcome.UNREADABLE, "The browser crashed on it, twice.")
+            async with AsyncExitStack() as stack:
+                # One of the pages that were open at each loss may be the cause, so they now go one by one.
+                if losses >= 2:
+                    await stack.enter_async_context(self._suspects)
+                await stack.enter_async_context(self._slots)
+                instance = await self._admit()
+                self._busy += 1
+                try:
+                    result = await self._attempt(instance, context, url, gate, permit, fresh=bool(failures))
+                finally:
+                    self._busy -= 1
+            if not isinstance(result, Failure):
+                return result
+            failures.append(result)
 
     async def release(self, context: "Context") -> None:
         self._idle = [tab for tab in self._idle if tab.page.context is not context.current]
         await context.aclose()
 
-    async def _attempt(self, context: BrowserContext, url: str, gate: Gate, permit: Gate) -> Capture | Miss:
-        tab = await self._tab(context, url)
+    async def _admit(self) -> Instance:
+        async with self._admission:
+            instance = await self.chromium.get()
+            if instance.pages >= PAGES_PER_BROWSER:
+                while self._busy:  # noqa: ASYNC110
+                    await anyio.sleep(0.05)
+                await self.chromium.aclose()
+                instance = await self.chromium.get()
+            if not instance.pages:
+                self._idle.clear()
+            instance.pages += 1
+            return instance
+
+    async def _attempt(
+        self, instance: Instance, context: "Context", url: str, gate: Gate, permit: Gate, fresh: bool
+    ) -> Capture | Miss | Failure:
+        tab = None
+        with instance.use(OPEN_SECONDS), suppress(Error):
+            tab = await self._tab(instance, await context.get(instance), url, fresh)
+        if tab is None:
+            instance.lose()
+            return Failure.BROWSER_LOST
+        result: Capture | Miss | Failure | None = None
         try:
-            with anyio.move_on_after(self.timeout_seconds):
-                return await tab.read(url, gate, permit, self.timeout_seconds)
-            return limits.timed_out(url, self.timeout_seconds)
+            with instance.use(self.timeout_seconds):
+                try:
+                    result = await tab.read(url, gate, permit, self.timeout_seconds)
+                except Error:
+                    result = Failure.TAB_OVERGREW if instance.explains_crash() else Failure.TAB_CRASHED
         finally:
-            if tab.reusable:
+            if tab.reusable and not instance.lost:
                 self._idle.append(tab)
             else:
-                await tab.aclose()
+                await _close(instance, tab)
+        if isinstance(result, Capture):
+            await context.remember_cookies()
+        # A dying or frozen browser fails its pages in many ways, and none of them is the page's fault.
+        elif (
+            not (isinstance(result, Miss) and result.outcome not in _DOUBTFUL)
+            and not await instance.answers()
+        ):
+            return Failure.BROWSER_LOST
+        return result or limits.timed_out(url, self.timeout_seconds)
 
-    async def _tab(self, context: BrowserContext, url: str) -> Tab:
+    async def _tab(self, instance: Instance, context: BrowserContext, url: str, fresh: bool) -> Tab:
         """An idle tab that last showed this site, which saves starting a renderer; else a new one."""
-        for tab in self._idle:
+        for tab in [] if fresh else self._idle:
             if tab.page.context is context and tab.suits(url):
                 self._idle.remove(tab)
                 return tab
         if self._idle and len(self._idle) + self._busy > MAX_TABS:
-            await self._idle.pop(0).aclose()
+            await _close(instance, self._idle.pop(0))
         return await Tab.open(context, self.guard)
 
 
+async def _close(instance: Instance, tab: Tab) -> None:
+    with instance.use(CLOSE_SECONDS, shield=True), suppress(Error):
+        await tab.page.close()
+
+
 class Context:
-    """One run's browser context, opened when first needed and again after the browser died."""
+    """One run's browser context, opened when first needed and again, with its cookies, in each new browser."""
 
     def __init__(self) -> None:
         self._lock = anyio.Lock()
+        self._instance: Instance | None = None
+        self._cookies: list[Any] = []
         self.current: BrowserContext | None = None
 
-    async def get(self, chromium: Chromium) -> BrowserContext:
+    async def get(self, instance: Instance) -> BrowserContext:
         async with self._lock:
-            browser = await chromium.get()
-            if self.current is None or self.current.browser is not browser:
-                with anyio.CancelScope(shield=True):
-                    context = await browser.new_context(
+            if self._instance is not instance:
+                with instance.use(OPEN_SECONDS, shield=True):
+                    context = await instance.browser.new_context(
                         user_agent=USER_AGENT,
                         accept_downloads=False,
                         service_workers="block",
                         viewport={"width": 1280, "height": 900},
                     )
                     await context.add_init_script(script("watch"))
-                    self.current = context
-            assert self.current
+                    await _restore(context, self._cookies)
+                    self.current, self._instance = context, instance
+            if self.current is None or self._instance is not instance:
+                raise Error("No context could be opened.")
             return self.current
 
+    async def remember_cookies(self) -> None:
+        """Done after each page, since a browser that has died can't be asked."""
+        if self._instance and self.current:
+            with self._instance.use(CLOSE_SECONDS), suppress(Error):
+                self._cookies = await self.current.cookies()
+
     async def aclose(self) -> None:
-        with anyio.move_on_after(CLOSE_SECONDS, shield=True), suppress(Error):
-            if self.current:
+        if self._instance and self.current:
+            with self._instance.use(CLOSE_SECONDS, shield=True), suppress(Error):
                 await self.current.close()
+
+
+async def _restore(context: BrowserContext, cookies: list[Any]) -> None:
+    """Chromium refuses a whole list for one cookie that it took from a site but won't take from us."""
+    try:
+        if cookies:
+            await context.add_cookies(cookies)
+    except Error:
+        for cookie in cookies:
+            with suppress(Error):
+                await context.add_cookies([cookie])

@@ -13,6 +13,8 @@ from playwright.async_api import Error, Frame
 from crawler import urls
 from crawler.browser.navigation import Navigation
 from crawler.browser.scripts import reader
+from crawler.model import Miss
+from crawler.net import limits
 
 POLL_SECONDS = 0.02
 MAX_FRAMES = 10
@@ -30,6 +32,13 @@ class ConsentAnswered(Exception):
     """A dialog in a frame was answered, so the page around it has to be read again."""
 
 
+class TooLarge(Exception):
+    """A document is over a limit, and was left in the browser."""
+
+    def __init__(self, miss: Miss) -> None:
+        self.miss = miss
+
+
 @dataclass(slots=True)
 class Reading:
     """One pass over a page and its frames."""
@@ -43,10 +52,15 @@ class Reading:
     async def document(self, step: Step, news: News, until: float) -> dict[str, Any]:
         """Steps until read.js hands over the document."""
         news = {**news, "listMs": round(self.list_seconds * 1000)}
+        news |= {"maxElements": limits.MAX_ELEMENTS, "maxChars": limits.MAX_PAGE_BYTES}
         while True:
             state = await step({**news, "lastCall": anyio.current_time() >= until})
             if isinstance(state, dict):
                 return state
+            if state == "too many elements":
+                raise TooLarge(limits.too_many_elements(self.navigation.url))
+            if state == "too long":
+                raise TooLarge(limits.too_large(self.navigation.url, limits.MAX_PAGE_BYTES))
             if state == "answered":
                 raise ConsentAnswered
             await anyio.sleep(min(state / 1000, max(POLL_SECONDS, until - anyio.current_time())))
@@ -85,6 +99,8 @@ class Reading:
                         return await self.with_frames(frame, state, depth + 1)
                     frame = refusal
                 problem = frame
+            except TooLarge as excess:
+                problem = excess.miss.detail
             except Error:
                 problem = "It could not be opened."
         if floating and not host_is_short:

@@ -10,9 +10,9 @@ from playwright.async_api import BrowserContext, CDPSession, Error, Page
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler import urls
-from crawler.browser.chromium import CLOSE_SECONDS
+from crawler.browser.instance import is_driver_loss
 from crawler.browser.navigation import PATTERNS, Navigation
-from crawler.browser.reading import POLL_SECONDS, ConsentAnswered, News, Reading
+from crawler.browser.reading import POLL_SECONDS, ConsentAnswered, News, Reading, TooLarge
 from crawler.browser.world import ScriptFailure, World
 from crawler.model import Capture, Miss, Outcome, now
 from crawler.net import limits
@@ -21,6 +21,8 @@ from crawler.net.proxy import Guard
 
 PAGES_PER_TAB = 25
 """A renderer grows with every page, so it is retired after this many."""
+HANDOVER_SECONDS = 2
+"""How long the last page in a reused tab may hold up the next one."""
 LIST_SHARE = 0.5
 """The share of its time that a page may spend on scrolling and loading more."""
 INTERIM_STATUSES = frozenset({202, 403, 503})
@@ -58,10 +60,6 @@ class Tab:
         await cdp.send("Fetch.enable", {"patterns": PATTERNS})
         return cls(page, cdp, target["targetInfo"]["targetId"], guard)
 
-    async def aclose(self) -> None:
-        with anyio.move_on_after(CLOSE_SECONDS, shield=True), suppress(Error):
-            await self.page.close()
-
     def suits(self, url: str) -> bool:
         """Whether it shows another document of the same site. A new fragment alone would load nothing."""
         shown = self.page.url
@@ -79,6 +77,8 @@ class Tab:
             self._reading = navigation, tasks
             try:
                 tasks.start_soon(self._render, navigation, seconds)
+                if self._pages_read > 1:
+                    tasks.start_soon(self._watch_handover, navigation, min(HANDOVER_SECONDS, seconds / 2))
                 await navigation.ended.wait()
             finally:
                 self._reading = None
@@ -86,6 +86,16 @@ class Tab:
         if navigation.result is None:
             raise Error("The tab died.")
         return navigation.result
+
+    async def _watch_handover(self, navigation: Navigation, seconds: float) -> None:
+        """Gives the tab up if the last page's script loops as it is left, for which the new page is not to blame."""
+        held = 0.0
+        while navigation.in_flight:
+            await anyio.sleep(seconds / 10)
+            if navigation.in_flight and (navigation.shown or not navigation.requests):
+                held += seconds / 10
+            if held >= seconds:
+                self._died()
 
     async def _render(self, navigation: Navigation, seconds: float) -> None:
         last_call = anyio.current_time() + seconds * (1 - LAST_CALL_SHARE)
@@ -100,6 +110,9 @@ class Tab:
                 navigation.end(self._guard.explain(target, f"The connection failed ({code})."))
         try:
             capture = await self._capture(navigation, last_call, seconds * LIST_SHARE)
+        except TooLarge as excess:
+            navigation.end(excess.miss)
+            return
         except ScriptFailure as failure:
             detail = f"The browser could not take its text ({failure})."
             navigation.end(Miss(navigation.url, Outcome.UNREADABLE, detail))
@@ -107,7 +120,7 @@ class Tab:
         # An idle tab must neither use the processor nor wander off while it waits for its next page.
         with anyio.move_on_after(1), suppress(Error):
             await self._cdp.send("Emulation.setScriptExecutionDisabled", {"value": True})
-            self.reusable = self._pages_read < PAGES_PER_TAB
+            self.reusable = self._pages_read < PAGES_PER_TAB and not self.page.workers
         navigation.end(
             limits.oversize(capture.final_url, capture.body) or _stayed(capture, navigation.dead_end)
         )
@@ -148,15 +161,16 @@ class Tab:
 
     async def _paused(self, event: dict[str, Any]) -> None:
         request = {"requestId": event["requestId"]}
-        with suppress(Error):
-            if self._reading is None:
-                await self._cdp.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
-            elif event["frameId"] != self._frame_id:
-                navigation, tasks = self._reading
-                tasks.start_soon(self._handle_frame, navigation, event)
-            else:
-                navigation, tasks = self._reading
-                tasks.start_soon(self._handle, navigation, event)
+        if self._reading:
+            navigation, tasks = self._reading
+            handle = self._handle if event["frameId"] == self._frame_id else self._handle_frame
+            tasks.start_soon(handle, navigation, event)
+            return
+        try:
+            await self._cdp.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
+        except Exception as error:
+            if not isinstance(error, Error) and not is_driver_loss(error):
+                raise
 
     async def _handle(self, navigation: Navigation, event: dict[str, Any]) -> None:
         try:

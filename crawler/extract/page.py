@@ -1,6 +1,8 @@
 """Turns any final response into a page, or into a miss that says why there is none."""
 
+import re
 from dataclasses import replace
+from itertools import islice
 
 from crawler.extract.access import status_miss
 from crawler.extract.documents.document import Document, UnreadableError, page_of
@@ -9,6 +11,9 @@ from crawler.extract.media import Media, decode, media_of, office_format
 from crawler.extract.passages import tidy
 from crawler.extract.webpage import read_webpage
 from crawler.model import Capture, Miss, Outcome, Page
+from crawler.net import limits
+
+_START_TAG = re.compile(rb"<[A-Za-z]")
 
 
 def extract(capture: Capture) -> Page | Miss:
@@ -32,6 +37,8 @@ def _read(capture: Capture) -> Page | Miss:
         Media.HTML if capture.rendered else media_of(capture.content_type, capture.body, capture.final_url)
     )
     if media is Media.HTML:
+        if any(islice(_START_TAG.finditer(capture.body), limits.MAX_ELEMENTS, None)):
+            return limits.too_many_elements(capture.url)
         return read_webpage(capture)
     if media is Media.MHTML:
         from crawler.extract.documents.mhtml import read_mhtml

@@ -1,10 +1,14 @@
-"""Bounds on one download, the same in the browser and over plain HTTP."""
+"""Bounds on one page, the same in the browser and over plain HTTP."""
 
 from crawler.model import Miss, Outcome
 
 MAX_REDIRECTS = 10
 MAX_PAGE_BYTES = 25_000_000
 MAX_DOCUMENT_BYTES = 100_000_000
+MAX_ELEMENTS = 300_000
+MAX_TAB_MEMORY_BYTES = 500_000_000
+MAX_PROCESS_MEMORY_BYTES = 1_500_000_000
+"""For an extraction worker, and for each process of the browser that is not a tab's."""
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
 
 
@@ -17,9 +21,22 @@ def max_bytes(first_bytes: bytes) -> int:
 def oversize(url: str, body: bytes | bytearray) -> Miss | None:
     """The miss for a decoded body, whole or so far, that is over its limit."""
     limit = max_bytes(bytes(body[:1024]))
-    if len(body) <= limit:
-        return None
+    return too_large(url, limit) if len(body) > limit else None
+
+
+def too_large(url: str, limit: int) -> Miss:
     return Miss(url, Outcome.TOO_LARGE, f"It is larger than the limit of {limit // 1_000_000} MB.")
+
+
+def too_many_elements(url: str) -> Miss:
+    return Miss(url, Outcome.TOO_LARGE, f"It has more than the limit of {MAX_ELEMENTS:,} elements.")
+
+
+def out_of_memory(url: str) -> Miss:
+    megabytes = MAX_TAB_MEMORY_BYTES // 1_000_000
+    return Miss(
+        url, Outcome.TOO_LARGE, f"It took more than the limit of {megabytes} MB of memory in the browser."
+    )
 
 
 def too_many_redirects(url: str) -> Miss:

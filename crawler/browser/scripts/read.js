@@ -21,9 +21,13 @@ function* behaveAgain() {
 
 let plan = behave();
 
-/** The milliseconds to wait before the next step, or "answered" after a click in a consent frame, or the page. */
+/**
+ * The milliseconds to wait before the next step, or "answered" after a click in a consent frame, or the limit
+ * that the page is over, or the page.
+ */
 function step(news) {
   outside = news;
+  if (document.getElementsByTagName("*").length > news.maxElements) return "too many elements";
   if (news.again) plan = behaveAgain();
   if (news.lastCall) {
     gaps.add("The page had not finished loading when its time ran out, and was read as it stood.");
@@ -39,5 +43,7 @@ function step(news) {
   if (short && !outside.framed && [...dialogs].some(unanswered)) {
     gaps.add("A consent dialog could not be answered, and may hold back the text.");
   }
-  return { html: snapshot(), url: address ?? location.href, gaps: [...gaps], frames, short, consent: dialogs.size > 0 };
+  const html = snapshot();
+  if (html.length > news.maxChars) return "too long";
+  return { html, url: address ?? location.href, gaps: [...gaps], frames, short, consent: dialogs.size > 0 };
 }

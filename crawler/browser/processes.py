@@ -1,0 +1,56 @@
+"""The system's view of one browser: which processes it has, and which of them have grown too large."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import psutil
+
+from crawler.net import limits
+
+_PROFILE_FLAG = "--user-data-dir="
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    driver: psutil.Process
+    browser: psutil.Process
+    profiles: tuple[str, ...]
+
+    @classmethod
+    def find(cls, flag: str) -> Self | None:
+        """The browser that was started with `flag`. Playwright tells neither its process nor its profile."""
+        for driver in psutil.Process().children():
+            with suppress(psutil.Error):
+                for child in driver.children():
+                    if flag in (arguments := child.cmdline()):
+                        named = (
+                            a.removeprefix(_PROFILE_FLAG) for a in arguments if a.startswith(_PROFILE_FLAG)
+                        )
+                        # A wrapper script may name a profile of the user's own, which is not ours to remove.
+                        return cls(
+                            driver, child, tuple(p for p in named if Path(p).name.startswith("playwright"))
+                        )
+        return None
+
+    def members(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            return [self.driver, *self.driver.children(recursive=True)]
+        return []
+
+
+def overgrown(processes: list[psutil.Process]) -> tuple[list[psutil.Process], bool]:
+    """The renderers that are over their limit, and whether any other process is over its own."""
+    renderers, other = [], False
+    for process in processes:
+        with suppress(psutil.Error):
+            memory = process.memory_info()
+            own_bytes = memory.rss - getattr(memory, "shared", 0)
+            if own_bytes <= limits.MAX_TAB_MEMORY_BYTES:
+                continue
+            if "--type=renderer" in " ".join(process.cmdline()):
+                renderers.append(process)
+            elif own_bytes > limits.MAX_PROCESS_MEMORY_BYTES:
+                other = True
+    return renderers, other
