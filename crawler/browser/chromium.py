@@ -26,6 +26,7 @@ _FLAGS = (
     "--disable-remote-fonts",
     "--autoplay-policy=user-gesture-required",
     "--disable-gpu",
+    "--disable-software-rasterizer",
 )
 
 log = logging.getLogger(__name__)

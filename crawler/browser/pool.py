@@ -20,6 +20,8 @@ from crawler.net.http import USER_AGENT, Gate
 from crawler.net.proxy import Guard
 
 MAX_TABS = 8
+TABS_FOR_A_HEAVY_PAGE = 5
+"""A page that was ended for its size may only have been crowded, so its second try takes the room of several."""
 OPEN_SECONDS = 20
 """For opening a context and a tab. A browser that takes longer is replaced."""
 PAGES_PER_BROWSER = 400
@@ -65,9 +67,11 @@ class BrowserPool:
                 return Miss(url, Outcome.UNREADABLE, "The browser crashed on it, twice.")
             async with AsyncExitStack() as stack:
                 # One of the pages that were open at each loss may be the cause, so they now go one by one.
-                if losses >= 2:
+                overgrew = Failure.TAB_OVERGREW in failures
+                if losses >= 2 or overgrew:
                     await stack.enter_async_context(self._suspects)
-                await stack.enter_async_context(self._slots)
+                for _ in range(TABS_FOR_A_HEAVY_PAGE if overgrew else 1):
+                    await stack.enter_async_context(self._slots)
                 instance = await self._admit()
                 self._busy += 1
                 try:

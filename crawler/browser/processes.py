@@ -10,6 +10,8 @@ import psutil
 from crawler.net import limits
 
 _PROFILE_FLAG = "--user-data-dir="
+_ORDINARY_BYTES = 50_000_000
+"""A process below this size is not counted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +43,20 @@ class Family:
 
 
 def overgrown(processes: list[psutil.Process]) -> tuple[list[psutil.Process], bool]:
-    """The renderers that are over their limit, and whether any other process is over its own."""
-    renderers, other = [], False
+    """The largest renderers, until the rest fit their limit, and whether any other process is too large."""
+    sizes, other = {}, False
     for process in processes:
         with suppress(psutil.Error):
             memory = process.memory_info()
             own_bytes = memory.rss - getattr(memory, "shared", 0)
-            if own_bytes <= limits.MAX_TAB_MEMORY_BYTES:
+            if own_bytes < _ORDINARY_BYTES:
                 continue
             if "--type=renderer" in " ".join(process.cmdline()):
-                renderers.append(process)
+                sizes[process] = own_bytes
             elif own_bytes > limits.MAX_PROCESS_MEMORY_BYTES:
                 other = True
+    renderers = []
+    while sum(sizes.values()) > limits.MAX_TAB_MEMORY_BYTES:
+        renderers.append(max(sizes, key=sizes.__getitem__))
+        del sizes[renderers[-1]]
     return renderers, other

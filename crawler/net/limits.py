@@ -7,6 +7,7 @@ MAX_PAGE_BYTES = 25_000_000
 MAX_DOCUMENT_BYTES = 100_000_000
 MAX_ELEMENTS = 300_000
 MAX_TAB_MEMORY_BYTES = 500_000_000
+"""For the large tabs together."""
 MAX_PROCESS_MEMORY_BYTES = 1_500_000_000
 """For an extraction worker, and for each process of the browser that is not a tab's."""
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
@@ -35,7 +36,9 @@ def too_many_elements(url: str) -> Miss:
 def out_of_memory(url: str) -> Miss:
     megabytes = MAX_TAB_MEMORY_BYTES // 1_000_000
     return Miss(
-        url, Outcome.TOO_LARGE, f"It took more than the limit of {megabytes} MB of memory in the browser."
+        url,
+        Outcome.TOO_LARGE,
+        f"It twice took the browser's tabs past their limit of {megabytes} MB of memory.",
     )
 
 
