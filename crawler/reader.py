@@ -148,6 +148,22 @@ class Session:
             for _ in addresses[:READS_AT_ONCE]:
                 tasks.start_soon(work)
 
+    async def read_within(self, addresses: Sequence[str], seconds: float) -> list[Page | Miss]:
+        """Reads concurrently, in the order given. What is not read in time is a miss that says so."""
+        results: list[Page | Miss] = [
+            Miss(url, Outcome.TIMEOUT, "The time for this answer ran out before it was read.")
+            for url in addresses
+        ]
+
+        async def read(position: int) -> None:
+            results[position] = await self.read(addresses[position])
+
+        with anyio.move_on_after(seconds):
+            async with task_group() as tasks:
+                for position in range(len(addresses)):
+                    tasks.start_soon(read, position)
+        return results
+
     async def _try(self, url: str) -> tuple[Capture | Miss, Page | Miss]:
         """What the last try brought, and what was made of it."""
         reader = self._reader

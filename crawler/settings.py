@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, field_validator
+from pydantic import AliasChoices, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from crawler import urls
@@ -16,8 +16,9 @@ def _split(value: Any) -> Any:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
-def _also(name: str, plain: str) -> AliasChoices:
-    return AliasChoices(PREFIX + name, plain)
+def _also(name: str, plain: str | None = None) -> AliasChoices:
+    """A setting that is also read without the prefix, or under another name."""
+    return AliasChoices(PREFIX + name, plain or name)
 
 
 CommaList = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
@@ -37,25 +38,36 @@ class Settings(BaseSettings):
     home: Path = Field(default=Path("~/.mcp-deep-research"), validate_default=True)
     search: CommaList = ()
     searxng_url: str | None = None
+    search_api_url: str | None = Field(default=None, repr=False, validation_alias=_also("SEARCH_API_URL"))
+    brave_api_key: SecretStr | None = Field(default=None, validation_alias=_also("BRAVE_API_KEY"))
+    tavily_api_key: SecretStr | None = Field(default=None, validation_alias=_also("TAVILY_API_KEY"))
     browser: str | None = None
     render: Literal["always", "never"] = "always"
     min_interval_ms: int = Field(
         default=1000, ge=0, validation_alias=_also("MIN_INTERVAL_MS", "FETCH_MIN_INTERVAL_MS")
     )
     timeout_ms: int = Field(default=15000, ge=100, validation_alias=_also("TIMEOUT_MS", "FETCH_TIMEOUT_MS"))
-    cache_ttl_seconds: int = Field(
-        default=3600, ge=0, validation_alias=_also("CACHE_TTL_SECONDS", "CACHE_TTL_SECONDS")
-    )
+    cache_ttl_seconds: int = Field(default=3600, ge=0, validation_alias=_also("CACHE_TTL_SECONDS"))
     cache_max_mb: int = Field(default=500, ge=1)
     allow_hosts: CommaList = ()
     only_allowed_hosts: bool = False
+    packs_dir: Path | None = Field(default=None, validation_alias=_also("PACKS_DIR"))
+    max_sources_per_pack: int = Field(default=8, ge=1, le=50, validation_alias=_also("MAX_SOURCES_PER_PACK"))
+    semantic: bool = False
+    semantic_model: str = "Xenova/all-MiniLM-L6-v2"
+    stance: Literal["rules", "nli"] = "rules"
+    nli_model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+    @property
+    def packs_folder(self) -> Path:
+        return self.packs_dir.expanduser().absolute() if self.packs_dir else self.home / "packs"
 
     @field_validator("home")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
         return folder.expanduser().absolute()
 
-    @field_validator("searxng_url")
+    @field_validator("searxng_url", "search_api_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url is not None and urls.resolve(url) is None:

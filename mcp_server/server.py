@@ -10,8 +10,9 @@ from pydantic import ValidationError
 
 from crawler import __version__
 from crawler.errors import CitecrawlError
+from mcp_server import prompts, resources
 from mcp_server.state import State
-from mcp_server.tools import research
+from mcp_server.tools import analysis, factcheck, memory, packs, research, web
 
 INSTRUCTIONS = (
     "citecrawl researches questions on the web and answers only with verbatim, cited passages. "
@@ -64,5 +65,6 @@ def build_server() -> StrictServer:
         lifespan=state.lifespan,
         log_level="WARNING",
     )
-    research.register(server, state)
+    for group in (research, web, factcheck, analysis, packs, memory, resources, prompts):
+        group.register(server, state)
     return server

@@ -1,0 +1,1 @@
+"""Pretrained models, each behind an extra and loaded when first used."""
