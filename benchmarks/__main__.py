@@ -1,9 +1,9 @@
 """Runs every benchmark."""
 
-from benchmarks import extraction, soak
+from benchmarks import extraction, robots, soak
 from benchmarks.rig import data_folder, machine
 
-BENCHMARKS = (extraction, soak)
+BENCHMARKS = (extraction, robots, soak)
 """Each has a `run(data)` that prints its figures."""
 
 if __name__ == "__main__":

@@ -16,8 +16,9 @@ from playwright.async_api import CDPSession
 from crawler import urls
 from crawler.browser.markup import for_renderer
 from crawler.extract.media import Media, media_of
-from crawler.model import Capture, Miss, now
+from crawler.model import Capture, Miss, Outcome, now
 from crawler.net import limits
+from crawler.net.failures import BROKE_OFF, Broken
 from crawler.net.http import Gate
 from crawler.net.proxy import Guard
 
@@ -97,7 +98,7 @@ class Navigation:
                 return limits.not_web(self.target)
             await self.cdp.send("Fetch.continueRequest", request)
             return None
-        body = await self._body(request)
+        body = await self._body(request, headers)
         if isinstance(body, Miss):
             return body
         content_type, retry_after = headers.get("content-type", ""), headers.get("retry-after")
@@ -138,7 +139,7 @@ class Navigation:
             return None
         if status >= 400:
             return f"The site answered with HTTP {status}."
-        body = await self._body(request)
+        body = await self._body(request, headers)
         if isinstance(body, Miss):
             return body.detail
         if media_of(content_type, body[:4096], url) is not Media.HTML:
@@ -155,7 +156,7 @@ class Navigation:
         reply = {"responseCode": 200, "responseHeaders": kept, "body": base64.b64encode(html).decode()}
         await self.cdp.send("Fetch.fulfillRequest", {**request, **reply})
 
-    async def _body(self, request: dict[str, str]) -> bytes | Miss:
+    async def _body(self, request: dict[str, str], headers: dict[str, str]) -> bytes | Miss:
         handle = (await self.cdp.send("Fetch.takeResponseBodyAsStream", request))["stream"]
         body = bytearray()
         while True:
@@ -164,4 +165,11 @@ class Navigation:
             miss = limits.oversize(self.target, body)
             if miss or part["eof"]:
                 await self.cdp.send("IO.close", {"handle": handle})
-                return miss or bytes(body)
+                return miss or _cut_short(self.target, len(body), headers) or bytes(body)
+
+
+def _cut_short(url: str, size: int, headers: dict[str, str]) -> Miss | None:
+    """Chromium ends the stream of a reply that broke off as if it were whole."""
+    declared = headers.get("content-length", "")
+    comparable = declared.isdecimal() and not headers.keys() & {"content-encoding", "transfer-encoding"}
+    return Broken(url, Outcome.NETWORK_ERROR, BROKE_OFF) if comparable and size < int(declared) else None

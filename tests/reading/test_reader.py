@@ -35,6 +35,9 @@ async def test_each_failure_is_a_miss_with_its_reason(serve, home, render):
             "/to-ftp": redirect("ftp://127.0.0.1/x"),
             "/loop": redirect("/loop"),
             "/broken": Response("<p>Sorry</p>", status=500),
+            "/cut": Response(
+                iter([b"<p>The harb"]), headers={"Content-Length": "5000", "Connection": "close"}
+            ),
             "/picture": Response(b"\x89PNG\r\n\x1a\n\0\0", content_type="image/png"),
         }
     )
@@ -51,6 +54,7 @@ async def test_each_failure_is_a_miss_with_its_reason(serve, home, render):
             server.url("/loop"): Outcome.HTTP_ERROR,
             server.url("/broken"): Outcome.HTTP_ERROR,
             server.url("/picture"): Outcome.UNSUPPORTED,
+            server.url("/cut"): Outcome.NETWORK_ERROR,
             other.url(): Outcome.REFUSED_ADDRESS,
             f"http://{closed}/": Outcome.NETWORK_ERROR,
         }
