@@ -11,12 +11,12 @@ override Q := $(value Q)
 override ARGS := $(value ARGS)
 export Q
 
-.PHONY: help setup browser crawl demo test lint format bench lock
+.PHONY: help setup extras browser crawl demo test lint format bench lock
 
 help:
 	@echo 'make crawl Q="your question" [ARGS="--depth deep"]   research it on the web'
 	@echo 'make demo                                            the same on an invented site, offline'
-	@echo 'make setup | test | lint | format | bench DATA=folder | lock'
+	@echo 'make setup | extras | test | lint | format | bench DATA=folder | lock'
 
 setup: browser
 
@@ -30,6 +30,11 @@ $(READY): pyproject.toml requirements.lock
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.lock -e . >&2
 	@touch $@
 
+# The optional models' libraries. TORCH can name a build, such as one for the processor alone.
+TORCH ?= torch
+extras: $(READY)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock "$(TORCH)" -e ".[nli,semantic]"
+
 browser: $(READY)
 	@test "$$CITECRAWL_RENDER" = never || $(BIN)/citecrawl install-browser >/dev/null
 
@@ -40,7 +45,7 @@ demo: browser
 	@$(BIN)/python -m fixtures_site.demo $(ARGS)
 
 test: browser
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,7 +1,7 @@
 """Settings, from the environment or `.env`. docs/settings.md describes each."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AliasChoices, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -10,6 +10,8 @@ from crawler import urls
 from crawler.errors import UsageError
 
 PREFIX = "CITECRAWL_"
+
+_S = TypeVar("_S", bound=BaseSettings)
 
 
 def _split(value: Any) -> Any:
@@ -75,21 +77,34 @@ class Settings(BaseSettings):
         return url
 
 
+class HttpSettings(BaseSettings):
+    """Apart from the rest, so that a `PORT` meant for another program can't stop a command."""
+
+    model_config = Settings.model_config
+
+    port: int = Field(default=3225, ge=0, le=65535, validation_alias=_also("PORT"))
+    token: SecretStr | None = None
+
+
 def load() -> Settings:
+    return load_as(Settings)
+
+
+def load_as(kind: type[_S]) -> _S:
     try:
-        return Settings()
+        return kind()
     except ValidationError as error:
         first = error.errors()[0]
-        name = _names(str(first["loc"][0]))
+        name = _names(kind, str(first["loc"][0]))
         problem = first["msg"].removeprefix("Value error, ")
         raise UsageError(f"The setting {name} is wrong ({problem}); correct or unset it.") from None
     except UnicodeDecodeError:
         raise UsageError(f"{Path('.env').absolute()} is not UTF-8 text; save it as UTF-8.") from None
 
 
-def _names(reported: str) -> str:
+def _names(kind: type[BaseSettings], reported: str) -> str:
     """Every name of the setting that pydantic reports, since it does not say which one was used."""
-    for name, field in Settings.model_fields.items():
+    for name, field in kind.model_fields.items():
         alias = field.validation_alias
         names = list(map(str, alias.choices)) if isinstance(alias, AliasChoices) else [PREFIX + name.upper()]
         if reported == name or reported.upper() in names:

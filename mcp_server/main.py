@@ -3,16 +3,48 @@
 import argparse
 
 from crawler import __version__
+from crawler.errors import CitecrawlError, UsageError
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="citecrawl-mcp", description="citecrawl's MCP server, on stdio.")
+    parser = argparse.ArgumentParser(
+        prog="citecrawl-mcp", description="citecrawl's MCP server, on stdio by default."
+    )
     parser.add_argument("--version", action="version", version=f"citecrawl {__version__}")
-    parser.parse_args()
+    parser.add_argument("--http", action="store_true", help="serve Streamable HTTP at /mcp")
+    parser.add_argument("--host", help="where to listen (127.0.0.1); off loopback it needs CITECRAWL_TOKEN")
+    parser.add_argument("--port", type=int, help="where to listen (CITECRAWL_PORT, or 3225)")
+    parser.add_argument(
+        "--name",
+        action="append",
+        default=[],
+        help="another host name under which clients reach it; repeatable",
+    )
+    options = parser.parse_args()
+    try:
+        _run(options)
+    except CitecrawlError as error:
+        parser.exit(2 if isinstance(error, UsageError) else 1, f"citecrawl-mcp: {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(130)
+
+
+def _run(options: argparse.Namespace) -> None:
+    if not options.http and (options.host or options.port is not None or options.name):
+        raise UsageError("--host, --port and --name are for HTTP; add --http.")
+    if not 0 <= (options.port or 0) <= 65535:
+        raise UsageError(f"--port is {options.port}; it must be from 0 to 65535.")
 
     from mcp_server.server import build_server
 
-    try:
+    if not options.http:
         build_server().run("stdio")
-    except KeyboardInterrupt:
-        raise SystemExit(130) from None
+        return
+
+    from crawler.settings import HttpSettings, load_as
+    from mcp_server.http import serve
+
+    settings = load_as(HttpSettings)
+    port = settings.port if options.port is None else options.port
+    token = settings.token.get_secret_value() if settings.token else None
+    serve(build_server(), options.host or "127.0.0.1", port, token, options.name)

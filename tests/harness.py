@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import psutil
 from mcp import Client, StdioServerParameters
@@ -48,6 +48,20 @@ def mcp_client(env=None, **options):
         command=sys.executable, args=["-m", "mcp_server"], env={**os.environ, **(env or {})}
     )
     return Client(server, **options)
+
+
+@contextmanager
+def http_server(env=None, *arguments):
+    """The address of `citecrawl-mcp --http` on a free port."""
+    command = [sys.executable, "-m", "mcp_server", "--http", "--port", "0", *arguments]
+    with subprocess.Popen(
+        command, env={**os.environ, **(env or {})}, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield process.stderr.readline().split()[-1]
+        finally:
+            process.terminate()
+            process.communicate(timeout=30)
 
 
 @asynccontextmanager
