@@ -17,6 +17,11 @@ FILE_NAME = "citecrawl.db"
 BUSY_SECONDS = 30
 
 
+def storable(text: str) -> str:
+    """SQLite refuses half of a surrogate pair, which JSON and command lines can both carry."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder

@@ -63,4 +63,46 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             PRIMARY KEY (run_id, n)
         )""",
     ),
+    (  # 2
+        """CREATE TABLE memories (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            key TEXT NOT NULL,
+            value TEXT NOT NULL,
+            tags TEXT NOT NULL,
+            source TEXT,
+            created_at TEXT NOT NULL,
+            updated_at TEXT NOT NULL,
+            duplicate INTEGER NOT NULL
+        )""",
+        "CREATE INDEX memories_by_key ON memories (key)",
+        "CREATE INDEX memories_by_time ON memories (updated_at)",
+        """CREATE TABLE memory_tags (
+            tag TEXT NOT NULL,
+            memory INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+            PRIMARY KEY (tag, memory)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX memory_tags_by_memory ON memory_tags (memory)",
+        # The text comes already folded and split, so the tokenizer has only to cut at spaces.
+        """CREATE VIRTUAL TABLE memory_text USING fts5(label, body, tokenize = "ascii tokenchars '.,'")""",
+        # What typing errors are matched against. FTS5 can list its words only by reading the whole index.
+        "CREATE TABLE memory_words (word TEXT PRIMARY KEY) WITHOUT ROWID",
+        """CREATE TABLE memory_vectors (
+            memory INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+            model TEXT NOT NULL,
+            vector BLOB NOT NULL
+        )""",
+        "CREATE INDEX memory_vectors_by_model ON memory_vectors (model)",
+        """CREATE TABLE history (
+            id INTEGER PRIMARY KEY,
+            timestamp TEXT NOT NULL,
+            type TEXT NOT NULL,
+            query TEXT NOT NULL,
+            summary TEXT NOT NULL,
+            sources TEXT NOT NULL,
+            imported INTEGER NOT NULL
+        )""",
+        "CREATE INDEX history_by_time ON history (timestamp)",
+        "CREATE INDEX history_by_origin ON history (imported)",
+        "CREATE TABLE imports (file TEXT PRIMARY KEY, imported_at TEXT NOT NULL, entries INTEGER NOT NULL)",
+    ),
 )

@@ -42,3 +42,7 @@ def test_a_store_of_each_version_opens_with_its_reports_and_pages(home, version)
         assert all(s.quote == texts[s.sources[0]][s.start : s.end] for s in run.report.statements)
         (killed,) = (record for record in store.runs.all() if record.status is Status.INTERRUPTED)
         assert isinstance(store.pages.replay(killed.id, killed.seeds[0].url), Page)
+        if version >= 2:
+            (entry,) = store.memory.newest(5, ["ports"])
+            assert (entry.key, entry.value) == ("harbour dues", "Dues rose by 4% in Malmö.")
+            assert "harbour dues" in [action.query for action in store.history.newest(5)]
