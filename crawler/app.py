@@ -40,7 +40,7 @@ async def open_app(settings: Settings) -> AsyncIterator[App]:
                 store,
                 reader,
                 search,
-                Jobs(tasks, Researcher(search, reader, store.runs), store.runs),
+                Jobs(tasks, Researcher(search, reader, store.runs), store),
             )
             tasks.cancel_scope.cancel()
 

@@ -16,7 +16,9 @@ from crawler.errors import CitecrawlError, StoreError, UsageError
 from crawler.model import Request, Status, StopReason
 from crawler.research import run as stored
 from crawler.research.deep import Researcher
-from crawler.store.runs import RunRecord, RunStore
+from crawler.research.remember import remember
+from crawler.store.folder import Store
+from crawler.store.runs import RunRecord
 from crawler.tasks import task_group
 
 MAX_RUNS_AT_ONCE = 16
@@ -41,10 +43,11 @@ class _Job:
 
 
 class Jobs:
-    def __init__(self, tasks: TaskGroup, researcher: Researcher, runs: RunStore) -> None:
+    def __init__(self, tasks: TaskGroup, researcher: Researcher, store: Store) -> None:
         self._tasks = tasks
         self._researcher = researcher
-        self._runs = runs
+        self._store = store
+        self._runs = store.runs
         self._jobs: dict[str, _Job] = {}
 
     def start(self, request: Request) -> str:
@@ -149,6 +152,10 @@ class Jobs:
         await run_sync(
             stored.conclude, self._runs, replace(self._runs.get(run_id), status=status, stop_reason=reason)
         )
+        try:
+            await run_sync(remember, self._store, run_id)
+        except StoreError as error:  # The run itself is stored, and has not failed.
+            log.warning("%s", error)
 
     async def _watch(self, record: RunRecord, halt: Halt) -> None:
         with anyio.move_on_after(record.request.budget.seconds):

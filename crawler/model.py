@@ -168,6 +168,7 @@ class Request:
     exclude_domains: tuple[str, ...] = ()
     since: str | None = None
     until: str | None = None
+    save_memory: bool = False
 
     @property
     def wordings(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from anyio.to_thread import run_sync
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 
 from crawler import __version__
 from crawler.errors import CitecrawlError
-from mcp_server import prompts, resources
+from mcp_server import history, prompts, resources
 from mcp_server.state import State
 from mcp_server.tools import analysis, factcheck, memory, packs, research, web
 
@@ -22,6 +23,16 @@ INSTRUCTIONS = (
 
 class StrictServer(MCPServer[None]):
     """Refuses unknown arguments, which the SDK would drop in silence, and shows our errors to the model."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(
+            "citecrawl",
+            instructions=INSTRUCTIONS,
+            version=__version__,
+            lifespan=state.lifespan,
+            log_level="WARNING",
+        )
+        self._state = state
 
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
@@ -41,7 +52,7 @@ class StrictServer(MCPServer[None]):
                     f"Unknown argument {', '.join(unknown)[:200]}; {name} takes {', '.join(known)}."
                 )
         try:
-            return await super().call_tool(name, arguments, context)
+            result = await super().call_tool(name, arguments, context)
         except ToolError as error:
             cause = error.__cause__
             if isinstance(cause, CitecrawlError):
@@ -54,17 +65,14 @@ class StrictServer(MCPServer[None]):
                     f"Bad arguments for {name} ({problems}). Correct them and call again."
                 ) from None
             raise
+        if isinstance(result, CallToolResult):
+            await run_sync(history.note, self._state.app.store.history, name, arguments, result)
+        return result
 
 
 def build_server() -> StrictServer:
     state = State()
-    server = StrictServer(
-        "citecrawl",
-        instructions=INSTRUCTIONS,
-        version=__version__,
-        lifespan=state.lifespan,
-        log_level="WARNING",
-    )
+    server = StrictServer(state)
     for group in (research, web, factcheck, analysis, packs, memory, resources, prompts):
         group.register(server, state)
     return server

@@ -66,6 +66,7 @@ def make_request(
     exclude_domains: Iterable[str] = (),
     since: str | None = None,
     until: str | None = None,
+    save_memory: bool = False,
 ) -> Request:
     request = Request(
         query=checked_query(query),
@@ -78,6 +79,7 @@ def make_request(
         exclude_domains=tuple(map(_domain, _listed(exclude_domains))),
         since=_date(since, "since"),
         until=_date(until, "until"),
+        save_memory=save_memory,
     )
     if not search and not request.seeds:
         raise UsageError("Without search there is nowhere to start; give at least one seed URL.")

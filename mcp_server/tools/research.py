@@ -56,6 +56,9 @@ def register(server: MCPServer[None], state: State) -> None:
         max_sources: Annotated[
             int | None, Field(alias="maxSources", ge=1, description="Stop at this many sources")
         ] = None,
+        save_memory: Annotated[
+            bool, Field(alias="saveMemory", description="Keep the report's summary for memory_search")
+        ] = True,
         seeds: Annotated[Words, Field(description="URLs to start from, beside the search results")] = None,
         search: Annotated[bool, Field(description="False starts from the seeds alone")] = True,
         also: Annotated[Words, Field(description="Other wordings of the question, or translations")] = None,
@@ -86,6 +89,7 @@ def register(server: MCPServer[None], state: State) -> None:
             exclude_domains=exclude_domains or (),
             since=since,
             until=until,
+            save_memory=save_memory,
         )
         return await follow(state.app, state.app.jobs.start(request), wait_seconds, ctx)
 
