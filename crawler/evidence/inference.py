@@ -1,0 +1,72 @@
+"""Stance by an entailment model, for the pairs that the rules leave open."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from crawler.evidence.figures import agrees
+from crawler.evidence.framing import Frame, called_false
+from crawler.evidence.gist import gist
+from crawler.evidence.lexicon import MOODS
+from crawler.evidence.rules import RULES
+from crawler.evidence.stance import Pair, Ruling
+
+NEUTRAL_DISCOUNT = 30
+"""These models call most real evidence neutral, as it seldom entails a claim in the strict sense."""
+MIN_ODDS = 3
+"""Of the side taken against the other side."""
+
+Probabilities = Callable[[str, str], tuple[float, float, float]]
+"""From a passage and a claim to the probabilities of entailment, contradiction and neither."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelJudge:
+    name: str
+    probabilities: Probabilities
+    max_pairs: int = 40
+    max_seconds: float = 12
+
+    @property
+    def method(self) -> str:
+        return f"nli ({self.name}, after the rules, on at most {self.max_pairs} close English pairs)"
+
+    def rule(self, pairs: Sequence[Pair]) -> list[Ruling]:
+        rulings = RULES.rule(pairs)
+        open_ = [i for i, pair in enumerate(pairs) if rulings[i].stance == "related" and _is_fit(pair)]
+        deadline = time.monotonic() + self.max_seconds
+        for i in open_[: self.max_pairs]:
+            if time.monotonic() > deadline:
+                break
+            rulings[i] = self._ask(pairs[i])
+        return rulings
+
+    def _ask(self, pair: Pair) -> Ruling:
+        entails, contradicts, neutral = self.probabilities(pair.passage, pair.claim)
+        low, high = sorted((entails, contradicts))
+        if high >= max(neutral / NEUTRAL_DISCOUNT, MIN_ODDS * low):
+            if contradicts > entails and not _is_about_another(pair):
+                return Ruling("contradicts", "contradicts it, as the model reads it", "model")
+            if (
+                entails > contradicts
+                and not MOODS["reported"].search(pair.passage)
+                and not called_false(pair.passage)
+            ):
+                return Ruling("supports", "entails it, as the model reads it", "model")
+        return Ruling("related", by="model")
+
+
+def _is_fit(pair: Pair) -> bool:
+    return pair.language == "en" and pair.frame is Frame.ASSERTED and not pair.passage.endswith("?")
+
+
+def _is_about_another(pair: Pair) -> bool:
+    """A model takes another year, another place or a rescaled figure for a contradiction."""
+    claim, found = gist(pair.claim, pair.language), gist(pair.passage, pair.language)
+    years = [{date.year for _, date in one.dates} for one in (claim, found)]
+    if (all(years) and not years[0] & years[1]) or (claim.places and found.places - claim.places):
+        return True
+    comparable = [agrees(a, b) for a in claim.amounts for b in found.amounts if a.unit == b.unit]
+    if True in comparable and bool(claim.negations) == bool(found.negations):
+        return True
+    return bool(claim.amounts and found.amounts and not comparable)
