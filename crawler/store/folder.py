@@ -20,6 +20,15 @@ class Store:
     memory: MemoryStore
     history: HistoryStore
 
+    def sizes(self) -> dict[str, int]:
+        with self.database.reading() as db:
+            row = db.execute(
+                "SELECT count(*) AS cache_size, coalesce(sum(bytes), 0) AS cache_bytes,"
+                " (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size) AS store_bytes,"
+                " (SELECT count(*) FROM runs) AS runs FROM cache"
+            ).fetchone()
+            return dict(row)
+
 
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Store]:
