@@ -9,6 +9,7 @@ import regex
 
 from crawler.evidence.facts import Fact
 from crawler.evidence.framing import Frame, called_false, framing
+from crawler.evidence.gist import gist
 from crawler.evidence.rules import RULES, main_clause, topic
 from crawler.evidence.stance import Judge, Pair, Ruling
 from crawler.evidence.voices import voices
@@ -47,7 +48,7 @@ def find_claims(facts: Sequence[Fact], pages: Mapping[int, Page], judge: Judge =
     voice = voices(pages)
     framed = [framing(pages[fact.source], fact.evidence) for fact in facts[:MAX_COMPARED_FACTS]]
     frames = [frame for frame, _ in framed]
-    links = _links(facts[:MAX_COMPARED_FACTS], frames, voice, judge)
+    links = _links(facts[:MAX_COMPARED_FACTS], frames, pages, voice, judge)
     # A debunked sentence is never shown without the words that call it false.
     shown = [replace(f, evidence=evidence) for f, (_, evidence) in zip(facts, framed, strict=False)]
     shown += facts[len(shown) :]
@@ -88,7 +89,11 @@ def _asserts(fact: Fact, frame: Frame) -> bool:
 
 
 def _links(
-    facts: Sequence[Fact], frames: Sequence[Frame], voice: Mapping[int, int], judge: Judge
+    facts: Sequence[Fact],
+    frames: Sequence[Frame],
+    pages: Mapping[int, Page],
+    voice: Mapping[int, int],
+    judge: Judge,
 ) -> defaultdict[int, dict[int, Ruling]]:
     """For each fact, the ruling on each other fact that takes a side on it."""
     topics = [topic(fact.evidence.quote, fact.language) for fact in facts]
@@ -106,12 +111,14 @@ def _links(
         for a, b in ((j, i), (i, j))
         if _asserts(facts[a], frames[a])
     ]
+    settings = {n: f"{page.title} {page.text}" for n, page in pages.items()}
     pairs = [
         Pair(
             main_clause(facts[a].evidence.quote, facts[a].language),
             facts[b].evidence.quote,
             facts[b].language,
             frames[b],
+            settings[facts[b].source],
         )
         for a, b in ordered
     ]
@@ -128,7 +135,9 @@ def _links(
             )
             # A real contradiction holds both ways, and many of a model's false ones do not.
             one_way = ruling.by == "model" and (b, a) in rulings and rulings[b, a].stance != "contradicts"
-            if own_affairs or one_way or voice[facts[a].source] == voice[facts[b].source]:
+            places = gist(main_clause(facts[b].evidence.quote, facts[b].language), facts[b].language).places
+            elsewhere = not all(place in settings[facts[a].source].lower() for place in places)
+            if own_affairs or elsewhere or one_way or voice[facts[a].source] == voice[facts[b].source]:
                 continue
         links[a][b] = links[b][a] = ruling
     return links

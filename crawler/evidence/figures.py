@@ -30,7 +30,8 @@ _BOUND = regex.compile(
 _ROLE = regex.compile(r"\b(?:by|to|from|um|auf|von|à) $", regex.IGNORECASE)
 _PREFIXES = {"k": 3, "kilo": 3, "M": 6, "mega": 6, "G": 9, "giga": 9, "T": 12, "tera": 12, "téra": 12}
 _POWER = regex.compile(
-    r"(?P<prefix>[kMGT])W(?P<hours>h)?|(?i:(?P<prefix>kilo|mega|giga|t[eé]ra)watt(?P<hours>[- ]?(?:hour|stunde|heure))?[sn]?)"
+    r"(?P<prefix>[kMGT])W(?P<hours>h)?"
+    r"|(?i:(?P<prefix>kilo|mega|giga|t[eé]ra)watt(?P<hours>[- ]?(?:hour|stunde|heure))?[sn]?)"
 )
 _MEASURES = {
     name: (unit, power)

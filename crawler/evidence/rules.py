@@ -96,7 +96,7 @@ def _rule(pair: Pair) -> Ruling:
         if denied is None:
             rulings.append(_sentence(pair, sentence))
         elif _restates(pair, denied):
-            rulings.append(Ruling("contradicts", "calls it false"))
+            rulings.append(Ruling("contradicts", "calls it false", debunks=True))
     decided = [ruling for ruling in rulings if ruling.stance != "related"]
     return decided[0] if len({ruling.stance for ruling in decided}) == 1 else RELATED
 

@@ -55,6 +55,8 @@ def _blocks(report: Report) -> Iterator[str]:
         yield "Each statement is quoted word for word from the source whose number follows it."
     yield from _section("Limitations", map(escape, report.limitations))
     yield from _section("Summary", map(_statement, report.summary))
+    if report.stance_method and cited:
+        yield from _comparison(report, report.stance_method)
     if report.themes:
         yield "## Key findings"
     for theme in report.themes:
@@ -69,6 +71,25 @@ def _blocks(report: Report) -> Iterator[str]:
     yield from _section("Could not be read", map(_unread, report.unread))
     yield "## The crawl"
     yield escape(report.account)
+
+
+def _comparison(report: Report, method: str) -> Iterator[str]:
+    yield "## Where sources agree and disagree"
+    for dispute in report.disputes:
+        yield f"**Disputed.** {escape(dispute.reason)}"
+        sides = {"One side": dispute.one_side, "Other side": dispute.other_side}
+        yield _list(f"{name}: {_statement(one)}" for name, side in sides.items() for one in side)
+    for agreement in report.agreements:
+        yield f"**Agreed** by {agreement.voices} independent voices."
+        yield _list(map(_statement, agreement.statements))
+    lacking = [
+        name for name, found in (("dispute", report.disputes), ("agreement", report.agreements)) if not found
+    ]
+    none = f"No {' or '.join(lacking)} between independent sources was found. " if lacking else ""
+    yield (
+        f"{none}Method: {escape(method)}. Only statements in close wording are compared, "
+        "so sources may agree or differ in more than this."
+    )
 
 
 def _section(heading: str, items: Iterable[str]) -> Iterator[str]:
@@ -98,19 +119,19 @@ def _source(source: Source, cited: bool) -> str:
     facts += [] if cited else ["not quoted"]
     lines = [
         f"[{source.n}] {escape(source.title) or 'Untitled'} — {', '.join(facts)}",
-        _address(source.url),
-        *(f"- Copy: {_address(url)}" for url in source.copies),
+        address(source.url),
+        *(f"- Copy: {address(url)}" for url in source.copies),
     ]
     return "\n  ".join(lines)
 
 
 def _unread(page: Unread) -> str:
     return (
-        f"{_WHY_UNREAD.get(page.outcome, page.outcome)}: {_address(page.url)} {escape(page.detail)}".rstrip()
+        f"{_WHY_UNREAD.get(page.outcome, page.outcome)}: {address(page.url)} {escape(page.detail)}".rstrip()
     )
 
 
-def _address(url: str) -> str:
+def address(url: str) -> str:
     return (
         "<" + regex.sub(r"[\s<>`\p{C}]|\[\d+\]", lambda match: quote(match[0], errors="replace"), url) + ">"
     )

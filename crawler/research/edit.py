@@ -15,7 +15,9 @@ from crawler.errors import CitecrawlError, NotFoundError, UsageError
 from crawler.model import Capture, Finding, Miss, Outcome, Page, Status, now
 from crawler.net import limits
 from crawler.reader import Reader
+from crawler.research.judges import judge_for
 from crawler.research.run import conclude
+from crawler.settings import Settings
 from crawler.store.runs import RunRecord, RunStore
 from crawler.text.fingerprints import are_copies, fingerprint
 
@@ -30,7 +32,7 @@ async def add_url(runs: RunStore, reader: Reader, run_id: str, url: str, origina
             page = await session.read(url)
         if isinstance(page, Miss):
             raise _not_added(url, page, "Save it from your browser and add the file.")
-        return await run_sync(_add, runs, run, page, "by its address", original)
+        return await run_sync(_add, runs, reader.settings, run, page, "by its address", original)
 
 
 async def add_file(runs: RunStore, reader: Reader, run_id: str, path: Path, original: str | None) -> Finding:
@@ -46,10 +48,11 @@ async def add_file(runs: RunStore, reader: Reader, run_id: str, path: Path, orig
         original = original or next((url for url in unread if urls.key(url) == stated), None)
         page = replace(page, final_url=original or page.final_url)
         await run_sync(reader.pages.keep, page, capture, None, run.id)
-        return await run_sync(_add, runs, run, page, f"from the file {path.name}", original)
+        return await run_sync(_add, runs, reader.settings, run, page, f"from the file {path.name}", original)
 
 
-def drop(runs: RunStore, run_id: str, n: int) -> Finding:
+def drop(runs: RunStore, run_id: str, n: int, settings: Settings | None = None) -> Finding:
+    """Without `settings`, the rules compare the sources that are left."""
     with _editing(runs, run_id) as run:
         findings = runs.findings(run.id)
         dropped = next((finding for finding in findings if finding.n == n), None)
@@ -58,7 +61,8 @@ def drop(runs: RunStore, run_id: str, n: int) -> Finding:
                 f"Run {run.id} has no source {n}; `citecrawl show {run.id}` lists its sources."
             )
         rest = tuple(finding for finding in findings if finding is not dropped)
-        conclude(runs, _edited(run, findings, f"Source {n} was taken out by the user."), rest)
+        edited = _edited(run, findings, f"Source {n} was taken out by the user.")
+        conclude(runs, edited, rest, judge_for(settings) if settings else None)
         return dropped
 
 
@@ -112,7 +116,9 @@ def _refuse_known(findings: tuple[Finding, ...], url: str, page: Page | None = N
             raise UsageError(f"That is already source {other.n}; to replace it, drop {other.n} first.")
 
 
-def _add(runs: RunStore, run: RunRecord, page: Page, how: str, original: str | None) -> Finding:
+def _add(
+    runs: RunStore, settings: Settings, run: RunRecord, page: Page, how: str, original: str | None
+) -> Finding:
     from crawler.crawl.relevance import Relevance
 
     findings = runs.findings(run.id)
@@ -121,5 +127,5 @@ def _add(runs: RunStore, run: RunRecord, page: Page, how: str, original: str | N
     n = (_edited(run, findings).last_number or 0) + 1
     added = Finding(n, page, score, added=how, stands_for=original)
     findings = tuple(sorted((*findings, added), key=lambda finding: -finding.score))
-    conclude(runs, _edited(run, findings), findings)
+    conclude(runs, _edited(run, findings), findings, judge_for(settings))
     return added

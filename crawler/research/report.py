@@ -47,6 +47,21 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class Agreement:
+    voices: int
+    """How many independent voices make the claim."""
+    statements: tuple[Statement, ...]
+    """Its wordings."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    reason: str
+    one_side: tuple[Statement, ...]
+    other_side: tuple[Statement, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     n: int
     url: str
@@ -86,12 +101,18 @@ class Report:
     sources: tuple[Source, ...] = ()
     """Best first."""
     unread: tuple[Unread, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+    agreements: tuple[Agreement, ...] = ()
+    stance_method: str | None = None
+    """What compared the sources. None if they were not compared."""
 
     @property
     def statements(self) -> tuple[Statement, ...]:
         """Every statement once, in the order shown."""
         return (
             *self.summary,
+            *(statement for dispute in self.disputes for statement in dispute.one_side + dispute.other_side),
+            *(statement for agreement in self.agreements for statement in agreement.statements),
             *(statement for theme in self.themes for statement in theme.statements),
             *(figure.statement for figure in self.figures),
             *(event.statement for event in self.timeline),

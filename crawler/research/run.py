@@ -1,13 +1,16 @@
 """A stored run as its user sees it: the report, and the JSON that commands and tools return."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from crawler.model import CrawlResult, Finding, Outcome, Status, StopReason, Verdict, Visit
 from crawler.research.report import Report
 from crawler.store.runs import RunRecord, RunStore
+
+if TYPE_CHECKING:
+    from crawler.evidence.stance import Judge
 
 _REPORT = TypeAdapter(Report)
 
@@ -85,29 +88,39 @@ class Run:
         )
 
 
-def load(runs: RunStore, run_id: str) -> Run:
+def load(runs: RunStore, run_id: str, judge: "Judge | None" = None) -> Run:
     """An ended run comes back as it was stored. An unfinished one gets a report on what it has so far."""
     record = runs.get(run_id)
     visits = runs.visits(record.id)
     if record.status is not Status.RUNNING and (stored := runs.report(record.id)):
         return Run(record, _REPORT.validate_json(stored[0]), stored[1], visits)
-    return Run(record, *_write(record, runs.findings(record.id), visits), visits)
+    return Run(record, *_write(record, runs.findings(record.id), visits, judge), visits)
 
 
-def conclude(runs: RunStore, record: RunRecord, findings: tuple[Finding, ...] | None = None) -> None:
+def conclude(
+    runs: RunStore,
+    record: RunRecord,
+    findings: tuple[Finding, ...] | None = None,
+    judge: "Judge | None" = None,
+) -> None:
     """Writes the report of a run that has ended as `record` says, on its own findings or the given ones."""
     findings = runs.findings(record.id) if findings is None else findings
-    report, markdown = _write(record, findings, runs.visits(record.id))
+    report, markdown = _write(record, findings, runs.visits(record.id), judge)
     runs.finish(record, findings, _REPORT.dump_json(report).decode(), markdown)
 
 
-def _write(record: RunRecord, findings: tuple[Finding, ...], visits: tuple[Visit, ...]) -> tuple[Report, str]:
+def _write(
+    record: RunRecord, findings: tuple[Finding, ...], visits: tuple[Visit, ...], judge: "Judge | None"
+) -> tuple[Report, str]:
     # Imported late: showing a stored run needs none of the text libraries.
+    from crawler.evidence.rules import RULES
     from crawler.export.markdown import render
     from crawler.research.synthesize import synthesize
 
     notes = (*record.notes, record.error) if record.error else record.notes
-    report = synthesize(record.request, CrawlResult(findings, visits, record.stop_reason, notes))
+    report = synthesize(
+        record.request, CrawlResult(findings, visits, record.stop_reason, notes), judge or RULES
+    )
     return report, render(report)
 
 

@@ -1,27 +1,52 @@
 """Turns a crawl's findings into a report of verbatim, cited statements."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from crawler import urls
+from crawler.evidence.claims import Claim, find_claims
 from crawler.evidence.dates import Date
 from crawler.evidence.facts import Fact, find_facts
+from crawler.evidence.framing import framing
+from crawler.evidence.rules import RULES
+from crawler.evidence.stance import Judge
 from crawler.model import CrawlResult, Finding, Request
 from crawler.research.account import account, limitations, still_unread
-from crawler.research.report import Event, Figure, Report, Source, Statement, Theme, Unread
+from crawler.research.report import (
+    Agreement,
+    Dispute,
+    Event,
+    Figure,
+    Report,
+    Source,
+    Statement,
+    Theme,
+    Unread,
+)
 from crawler.research.selection import select, summarize
 from crawler.research.themes import group
 
 MAX_FIGURES = 8
 MAX_EVENTS = 8
+MAX_DISPUTES = 6
+MAX_AGREEMENTS = 5
+MAX_WORDINGS = 3
 MAX_VALUES_PER_FIGURE = 3
 MIN_LEFT_IN_THEME = 2
 MAX_SECTION_CHARS = 100
 
 
-def synthesize(request: Request, result: CrawlResult) -> Report:
-    facts = find_facts(request.wordings, {finding.n: finding.page for finding in result.findings})
+def synthesize(request: Request, result: CrawlResult, judge: Judge = RULES) -> Report:
+    pages = {finding.n: finding.page for finding in result.findings}
+    facts = find_facts(request.wordings, pages)
+    claims = find_claims(facts, pages, judge)
+    # A sentence that its page calls false is shown only with the words that say so.
+    facts = [replace(fact, evidence=framing(pages[fact.source], fact.evidence)[1]) for fact in facts]
     relevance = {finding.n: finding.score for finding in result.findings}
-    chosen = select(facts, relevance)
+    contested = [claim for claim in claims if claim.status == "contested"][:MAX_DISPUTES]
+    consistent = [claim for claim in claims if claim.status == "consistent"]
+    consistent = sorted(consistent, key=lambda claim: -claim.voices)[:MAX_AGREEMENTS]
+    chosen = _apart_from(contested + consistent, select(facts, relevance))
     statements = {fact: _statement(fact, facts) for fact in chosen}
 
     summary = summarize(chosen, relevance)
@@ -33,12 +58,10 @@ def synthesize(request: Request, result: CrawlResult) -> Report:
     figures = _figures(group(rest, facts), min(MAX_FIGURES, share))
     themes = group([fact for fact in rest if fact not in figures], facts)
 
-    cited = frozenset(n for statement in statements.values() for n in statement.sources)
-    return Report(
+    report = Report(
         query=request.query,
         stop_reason=result.stop_reason,
         account=account(request.budget, result),
-        limitations=limitations(request.budget, result, cited),
         summary=tuple(statements[fact] for fact in summary),
         themes=tuple(Theme(heading, tuple(statements[f] for f in members)) for heading, members in themes),
         figures=tuple(Figure(_values(fact), statements[fact]) for fact in figures),
@@ -48,7 +71,34 @@ def synthesize(request: Request, result: CrawlResult) -> Report:
         ),
         sources=tuple(map(_source, result.findings)),
         unread=tuple(Unread(visit.lead.url, visit.outcome, visit.detail) for visit in still_unread(result)),
+        disputes=tuple(
+            Dispute(c.reason, _wordings(c.supporting), _wordings(c.contesting)) for c in contested
+        ),
+        agreements=tuple(Agreement(claim.voices, _wordings(claim.supporting)) for claim in consistent),
+        stance_method=judge.method if len(pages) > 1 else None,
     )
+    cited = frozenset(n for statement in report.statements for n in statement.sources)
+    return replace(report, limitations=limitations(request.budget, result, cited))
+
+
+def _apart_from(claims: Sequence[Claim], facts: Sequence[Fact]) -> list[Fact]:
+    shown = [fact for claim in claims for fact in claim.supporting + claim.contesting]
+    return [fact for fact in facts if not any(_same_words(fact, other) for other in shown)]
+
+
+def _same_words(one: Fact, other: Fact) -> bool:
+    ours, theirs = one.evidence, other.evidence
+    overlapping = one.source == other.source and ours.start < theirs.end and theirs.start < ours.end
+    return overlapping or ours.quote in theirs.quote or theirs.quote in ours.quote
+
+
+def _wordings(side: Sequence[Fact]) -> tuple[Statement, ...]:
+    """Shortest first, so that a sentence is cited for every passage that holds it."""
+    distinct: list[Fact] = []
+    for fact in sorted(side, key=lambda fact: len(fact.evidence.quote)):
+        if not any(_same_words(fact, other) for other in distinct):
+            distinct.append(fact)
+    return tuple(_statement(fact, side) for fact in distinct[:MAX_WORDINGS])
 
 
 def _statement(fact: Fact, facts: Sequence[Fact]) -> Statement:
