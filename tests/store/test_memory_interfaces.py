@@ -1,13 +1,16 @@
 """Memory as a client and a person at the command line meet it."""
 
+import gzip
 import json
 
 import pytest
 from mcp import MCPError
 
 from crawler.store.folder import open_store
+from mcp_server import resources
 from mcp_server.paging import REPLY_BYTES
 from tests.harness import NO_BROWSER, citecrawl, citecrawl_json, make_settings, mcp_client
+from tests.store.test_formats import SAMPLES
 
 
 @pytest.mark.anyio
@@ -56,3 +59,15 @@ def test_a_note_saved_by_one_command_is_found_by_the_next(home):
     found = citecrawl_json("memory", "search", "harbuor", "--tag", "ports")
     assert [hit["value"] for hit in found["results"]] == ["Harbour dues rose."]
     assert "history.json" in found["limitations"][0]
+
+
+def test_a_report_is_a_resource_and_a_long_one_says_where_it_goes_on(home, monkeypatch):
+    home.mkdir()
+    (home / "citecrawl.db").write_bytes(gzip.decompress((SAMPLES / "2.db.gz").read_bytes()))
+    run = json.loads((SAMPLES / "2.json").read_text(encoding="utf-8"))
+    with open_store(make_settings(home)) as store:
+        assert resources.run_text(store, run["run_id"]).endswith(run["report"])
+        monkeypatch.setattr(resources, "REPLY_BYTES", 1200)
+        cut = resources.run_text(store, run["run_id"])
+    assert len(cut) < 1200
+    assert "research_get" in cut
