@@ -16,7 +16,7 @@ from crawler.errors import CitecrawlError, StoreError, UsageError
 from crawler.model import Request, Status, StopReason
 from crawler.research import run as stored
 from crawler.research.deep import Researcher
-from crawler.research.remember import remember
+from crawler.research.traces import leave_traces
 from crawler.store.folder import Store
 from crawler.store.runs import RunRecord
 from crawler.tasks import task_group
@@ -153,7 +153,7 @@ class Jobs:
             stored.conclude, self._runs, replace(self._runs.get(run_id), status=status, stop_reason=reason)
         )
         try:
-            await run_sync(remember, self._store, run_id)
+            await run_sync(leave_traces, self._store, run_id)
         except StoreError as error:  # The run itself is stored, and has not failed.
             log.warning("%s", error)
 

@@ -4,7 +4,7 @@ from crawler.research.run import load
 from crawler.store.folder import Store
 
 
-def remember(store: Store, run_id: str) -> None:
+def leave_traces(store: Store, run_id: str) -> None:
     run = load(store.runs, run_id)
     request, report = run.record.request, run.report
     addresses = {source.n: source.url for source in report.sources}
