@@ -127,6 +127,8 @@ class Page:
     """The opening heading, where it repeats the title and so is left out of `text`."""
     page_starts: tuple[int, ...] = ()
     """For a PDF: the offset in `text` at which each of its pages begins, blank ones included."""
+    cues: tuple[tuple[int, int], ...] = ()
+    """For a video: the offset in `text` at which each caption begins, and the second at which it is shown."""
     gaps: tuple[str, ...] = ()
     """A plain sentence for each part that is known to be missing, such as scanned pages or an endless list."""
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from importlib import import_module
 
 import anyio
 from anyio.to_thread import run_sync
@@ -10,6 +11,7 @@ from anyio.to_thread import run_sync
 from crawler import __version__, urls
 from crawler.browser.find import find_browser
 from crawler.browser.pool import BrowserPool, Context
+from crawler.extract.whole import as_whole
 from crawler.model import Capture, Miss, Outcome, Page
 from crawler.net.addresses import AddressRules
 from crawler.net.dial import Dialer
@@ -19,6 +21,7 @@ from crawler.net.proxy import Guard
 from crawler.net.retries import Retries, held
 from crawler.net.robots import Robots
 from crawler.net.upstream import Upstream
+from crawler.net.videos import video_id, watch_url
 from crawler.settings import Settings
 from crawler.store.pages import PageStore
 from crawler.tasks import task_group
@@ -111,18 +114,21 @@ class Session:
         await self._reader.browser.release(self._context)
         await self._http.aclose()
 
-    async def read(self, url: str) -> Page | Miss:
+    async def read(self, url: str, *, whole: bool = False, languages: Sequence[str] = ()) -> Page | Miss:
+        """`whole` keeps menus and footers in the text. `languages` chooses among a video's captions."""
         reader, run_id = self._reader, self._run_id
         if run_id and (stored := await run_sync(reader.pages.replay, run_id, url)):
             return stored
         # Another release or render mode may make something else of the same address.
         key = f"{__version__} {reader.settings.render} {urls.without_anchor(url)}"
+        key += " whole" * whole + "".join(f" {code}" for code in languages)
         if not self._fresh and not reader.guard.refusal(url):
             cached = await run_sync(reader.pages.cached, key, url)
             if cached and not reader.guard.refusal(cached.final_url):
                 await run_sync(reader.pages.keep, cached, None, None, run_id)
                 return cached
-        capture, result = await self._try(url)
+        video = video_id(url)
+        capture, result = await (self._watch(url, video, languages) if video else self._try(url, whole))
         if isinstance(result, Page):
             assert isinstance(capture, Capture)
             await run_sync(reader.pages.keep, result, capture, key, run_id)
@@ -164,12 +170,30 @@ class Session:
                     tasks.start_soon(read, position)
         return results
 
-    async def _try(self, url: str) -> tuple[Capture | Miss, Page | Miss]:
+    async def _watch(
+        self, url: str, video: str, languages: Sequence[str]
+    ) -> tuple[Capture | Miss, Page | Miss]:
+        """A video's page holds none of its speech, so it is read through its captions."""
+        reader, settings = self._reader, self._reader.settings
+        await run_sync(import_module, "crawler.net.youtube")  # Off the event loop.
+        from crawler.net.youtube import fetch_captions
+
+        if seconds := await reader.pacer.wait(watch_url(video), settings.min_interval_ms / 1000):
+            return held(url, seconds), held(url, seconds)
+        await reader.extractor.warm()
+        capture = await fetch_captions(url, video, languages, reader.guard, settings.timeout_ms / 1000)
+        return capture, capture if isinstance(capture, Miss) else await reader.extractor.extract(capture)
+
+    async def _try(self, url: str, whole: bool) -> tuple[Capture | Miss, Page | Miss]:
         """What the last try brought, and what was made of it."""
         reader = self._reader
         retries = Retries((reader.queue, reader.pacer), reader.settings.timeout_ms / 1000)
         while True:
             capture = await self._fetch(url)
+            if isinstance(capture, Capture):
+                if video := video_id(capture.final_url):
+                    return await self._watch(url, video, ())
+                capture = as_whole(capture) if whole else capture
             result = capture if isinstance(capture, Miss) else await reader.extractor.extract(capture)
             if isinstance(result, Page):
                 return capture, result

@@ -1,6 +1,6 @@
-"""Commands that read pages without crawling."""
+"""Commands that search, or read pages, without crawling."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -49,3 +49,48 @@ def scrape(
         raise CitecrawlError("No page could be read; each line's `detail` says why.")
     if not read:
         raise typer.Exit(1)
+
+
+@commands.command()
+def search(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="Keywords or a question.")],
+    count: Annotated[int, typer.Option(min=1, max=20, help="How many results.")] = 5,
+    time: Annotated[
+        Literal["all", "day", "week", "month", "year"],
+        typer.Option(help="Only results from this past period."),
+    ] = "all",
+    providers: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--search", metavar="PROVIDERS", help="Use only these, comma-separated, and merge them."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search, and print each result's title, URL and snippet. No page is read."""
+    from crawler.research.web import search_markdown, search_once
+
+    found = with_app(lambda app: search_once(app.search, query, count, time, providers or ()))
+    if as_json:
+        show_json(found)
+    else:
+        show(search_markdown(found))
+
+
+@commands.command()
+def transcript(
+    address: Annotated[str, typer.Argument(metavar="URL", help="A YouTube video, or its id.")],
+    languages: Annotated[
+        list[str] | None,
+        typer.Option("--language", metavar="CODES", help="Best first, such as de,en. Default: as spoken."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a YouTube video's captions, with timestamps."""
+    from crawler.research.web import transcript_markdown, transcript_of
+
+    found = with_app(lambda app: transcript_of(app.reader, address, languages or ()))
+    if as_json:
+        show_json(found)
+    else:
+        show(transcript_markdown(found))

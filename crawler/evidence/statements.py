@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import regex
 
-from crawler.evidence.standalone import is_prose, leans_back
+from crawler.evidence.standalone import MIN_WORDS, is_prose, leans_back
 from crawler.model import Block, BlockKind, Evidence, Page
 from crawler.text.sentences import sentence_spans
+from crawler.text.tokens import terms
 
 MAX_QUOTE_CHARS = 650
 MAX_JOINED_CHARS = 480
@@ -26,6 +27,7 @@ _MARKER = regex.compile(
 _NUMBERING = regex.compile(rf"^(?:\d+(?:\.\d+)*\.\s|\d+(?:\.\d+)+\s|(?:{_DIVISION.pattern})[\s.:—–-]+(?=\w))")
 _FOOTNOTE = regex.compile(r"(?<=[.。][\"”]?)(?:\s?\[\d+\])+$")
 _UNFINISHED = regex.compile(r"[;,](?: (?:and|or|und|oder|et|ou|en|of))?$")
+_ENDS_SENTENCE = regex.compile(r"[.!?。！？][\"”]?$")
 _CELL = regex.compile(r"[^|]+")
 _LINE = regex.compile(r"[^\n]+")
 
@@ -70,9 +72,25 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
         if number - heading_page > MAX_PAGES_UNDER_HEADING and not _DIVISION.fullmatch(locator or ""):
             heading = locator = None
         for start, end in _prose_spans(page.text, block):
-            found = tuple(_statements(page, start, end, locator))
+            found = tuple(_statements(page, start, end, locator)) or _speech(page, start, end)
             if found := tuple(e for e in found if not continued or e.start > _trim(page.text, start, end)[0]):
                 yield Paragraph(heading, found)
+
+
+def timestamp_at(page: Page, offset: int) -> str:
+    """When the caption that holds this place of a video's text is shown: "4:05" or "1:04:05"."""
+    _, at = page.cues[max(0, bisect_right(page.cues, offset, key=lambda cue: cue[0]) - 1)]
+    hours, minutes, seconds = at // 3600, at // 60 % 60, at % 60
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def _speech(page: Page, start: int, end: int) -> tuple[Evidence, ...]:
+    """Captions without punctuation have no sentences, so each stretch of them is quoted whole."""
+    said = page.text[start:end]
+    if not page.cues or len(said) > MAX_QUOTE_CHARS or _ENDS_SENTENCE.search(said):
+        return ()
+    is_enough = len(terms(said, page.language)) >= MIN_WORDS
+    return (Evidence(said, start, end, timestamp_at(page, start)),) if is_enough else ()
 
 
 def _plain_blocks(text: str) -> list[Block]:
@@ -99,9 +117,11 @@ def _statements(page: Page, offset: int, limit: int, locator: str | None) -> Ite
     for first, last in sentence_spans(page.text[offset:limit], page.language):
         start, end = _trim(page.text, offset + first, offset + last)
         sentence = page.text[start:end]
-        if len(sentence) > MAX_QUOTE_CHARS or not is_prose(sentence, page.language):
+        # Broadcasters write their captions in capitals.
+        worded = sentence.capitalize() if page.cues and sentence.isupper() else sentence
+        if len(sentence) > MAX_QUOTE_CHARS or not is_prose(worded, page.language):
             anchor = None
-        elif not leans_back(sentence, page.language):
+        elif not leans_back(worded, page.language):
             anchor = start
             yield Evidence(sentence, start, end, _place(page, start, locator))
         elif anchor is not None:
@@ -112,6 +132,8 @@ def _statements(page: Page, offset: int, limit: int, locator: str | None) -> Ite
 
 def _place(page: Page, start: int, locator: str | None) -> str | None:
     """In a PDF, the page on which the quote begins, and its article if it has one: "p. 12, Article 5"."""
+    if page.cues:
+        return timestamp_at(page, start)
     if not page.page_starts:
         return locator
     number = f"p. {bisect_right(page.page_starts, start)}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from crawler.extract.access import status_miss
+from crawler.extract.captions import read_captions
 from crawler.extract.documents.document import Document, UnreadableError, page_of
 from crawler.extract.documents.text import read_text
 from crawler.extract.media import Media, decode, media_of, office_format
@@ -12,6 +13,7 @@ from crawler.extract.passages import tidy
 from crawler.extract.webpage import read_webpage
 from crawler.model import Capture, Miss, Outcome, Page
 from crawler.net import limits
+from crawler.net.videos import CAPTIONS_TYPE, video_id
 
 _START_TAG = re.compile(rb"<[A-Za-z]")
 
@@ -33,6 +35,8 @@ def extract(capture: Capture) -> Page | Miss:
 
 
 def _read(capture: Capture) -> Page | Miss:
+    if capture.content_type == CAPTIONS_TYPE and video_id(capture.final_url):
+        return read_captions(capture)
     media = (
         Media.HTML if capture.rendered else media_of(capture.content_type, capture.body, capture.final_url)
     )

@@ -17,9 +17,11 @@ from crawler.extract.links import links_of
 from crawler.extract.listing import is_listing
 from crawler.extract.markdown import markdown_of
 from crawler.extract.media import decode
+from crawler.extract.outline import Box, is_hidden
 from crawler.extract.passages import Passage, lay_out
 from crawler.extract.regions import regions_of
 from crawler.extract.signs import signs_in
+from crawler.extract.whole import WholeCapture
 from crawler.model import BlockKind, Capture, Miss, Outcome, Page, Region
 
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)\b([^<>]*)/>")
@@ -60,6 +62,9 @@ def read_webpage(capture: Capture) -> Page | Miss:
                 regions[i] = Region.ASIDE
     title = metadata.title_of(declared, passages) or capture.final_url
     headline = None if listing else _headline(passages, title)
+    if isinstance(capture, WholeCapture):
+        whole = {*kept, *(i for i in written if _is_shown(outline.owners[i]))}
+        passages, headline = [outline.passages[i] for i in sorted(whole)], None
     text, blocks = lay_out([passage for passage in passages if passage is not headline])
     prose = " ".join(passage.text for passage in passages if passage.kind is not BlockKind.CODE)
     return Page(
@@ -84,6 +89,12 @@ def read_webpage(capture: Capture) -> Page | Miss:
         gaps=gaps_of(view),
         headline=headline.text if headline else None,
     )
+
+
+def _is_shown(box: Box) -> bool:
+    while box.parent and not is_hidden(box.attributes):
+        box = box.parent
+    return box.parent is None
 
 
 def _headline(passages: list[Passage], title: str) -> Passage | None:

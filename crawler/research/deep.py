@@ -1,6 +1,8 @@
 """A research run from start to end: search, crawl, report. Running it again replays what it has stored."""
 
+from calendar import monthrange
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
 from anyio.to_thread import run_sync
@@ -48,7 +50,7 @@ class Researcher:
         count = request.budget.search_results
         try:
             results = await self.search.find(
-                [Query(text, count) for text in request.wordings], request.providers
+                [_query(text, request) for text in request.wordings], request.providers
             )
         except SearchError as error:
             if not given:
@@ -60,3 +62,20 @@ class Researcher:
             notes.append("Search found nothing" + (" in the chosen domains." if results.hits else "."))
         found = (Lead(urls.without_anchor(url)) for url in wanted[: count * len(request.wordings)])
         return (*given, *found), notes
+
+
+def _query(text: str, request: Request) -> Query:
+    return Query(
+        text,
+        request.budget.search_results,
+        since=date.fromisoformat(f"{request.since}-01-01"[:10]) if request.since else None,
+        until=_last_day(request.until) if request.until else None,
+        include_domains=request.include_domains,
+        exclude_domains=request.exclude_domains,
+    )
+
+
+def _last_day(written: str) -> date:
+    """Of a year, a month or a day."""
+    year, month, *day = map(int, (written if "-" in written else f"{written}-12").split("-"))
+    return date(year, month, day[0] if day else monthrange(year, month)[1])

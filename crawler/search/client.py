@@ -4,8 +4,10 @@ Their addresses come from us or from the user's settings, never from a page, so 
 needs no entry in `ALLOW_HOSTS`. `ONLY_ALLOWED_HOSTS` binds them all the same. Redirects are not followed.
 """
 
+import logging
 import re
 import ssl
+from collections import defaultdict
 from typing import Any
 
 import anyio
@@ -15,6 +17,7 @@ from crawler import urls
 from crawler.errors import SearchError
 from crawler.net.addresses import AddressRules, RefusedError
 from crawler.net.http import USER_AGENT
+from crawler.net.pacing import Pacer
 from crawler.net.tls import problem_in, tls_context
 from crawler.net.upstream import Proxy, Upstream, is_own_answer
 
@@ -25,21 +28,38 @@ class SearchClient:
         self._timeout_seconds = timeout_seconds
         self._upstream = Upstream.from_environment()
         self._clients = {proxy: _client(proxy) for proxy in {None, *self._upstream.proxies.values()}}
+        self._pacer = Pacer()
+        self._turns: defaultdict[str, anyio.Lock] = defaultdict(anyio.Lock)
+        # Below this level it logs each address in full, and an address may hold a key.
+        logging.getLogger("httpx2").setLevel(logging.WARNING)
 
     async def aclose(self) -> None:
         for client in self._clients.values():
             await client.aclose()
 
-    async def request(self, method: str, url: str, **options: Any) -> httpx2.Response:
+    async def request(
+        self, method: str, url: str, interval_seconds: float = 0, **options: Any
+    ) -> httpx2.Response:
+        """With an interval, a service gets one request at a time from this process, that far apart."""
+        try:
+            if self._rules.only_allowed:
+                self._rules.check(urls.host(url), urls.port(url))
+        except RefusedError as error:
+            raise _failure(error) from None
+        if not interval_seconds:
+            return await self._send(method, url, options)
+        async with self._turns[urls.origin(url)]:
+            await self._pacer.wait(url, interval_seconds)
+            return await self._send(method, url, options)
+
+    async def _send(self, method: str, url: str, options: dict[str, Any]) -> httpx2.Response:
         host, port = urls.host(url), urls.port(url)
         proxy = self._upstream.proxy_for(url.partition(":")[0].lower(), host, port)
         try:
-            if self._rules.only_allowed:
-                self._rules.check(host, port)
             with anyio.fail_after(self._timeout_seconds):
                 response = await self._clients[proxy].request(method, url, **options)
-        except RefusedError as error:
-            raise _failure(error) from None
+        except httpx2.InvalidURL:
+            raise SearchError(f"the address set for {urls.origin(url)} is not valid") from None
         except TimeoutError:
             raise SearchError(f"{urls.origin(url)} did not answer in {self._timeout_seconds:g} s") from None
         except (httpx2.RequestError, ssl.SSLError) as error:
@@ -70,9 +90,19 @@ def _failure(error: Exception) -> SearchError:
     return SearchError(str(error).removesuffix("."))
 
 
+def header_key(key: str, setting: str) -> str:
+    if not re.fullmatch(r"[!-~]+", key.strip()):
+        raise SearchError(f"{setting} holds characters that no key has; copy the key again")
+    return key.strip()
+
+
 def check_status(response: httpx2.Response) -> None:
     if response.status_code == 429:
         raise SearchError("it is refusing requests for now (429, too many requests)")
+    if response.is_redirect:
+        raise SearchError(
+            f"it answered with a redirect ({response.status_code}), which search does not follow"
+        )
     if response.status_code != 200:
         raise SearchError(f"it answered with status {response.status_code}")
 

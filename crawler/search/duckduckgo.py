@@ -1,6 +1,7 @@
 """DuckDuckGo's HTML results, which need no key."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 from urllib.parse import parse_qs, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
@@ -8,22 +9,26 @@ from selectolax.lexbor import LexborHTMLParser
 from crawler import urls
 from crawler.errors import SearchError
 from crawler.search.client import SearchClient, check_status
-from crawler.search.provider import Hit, Query, hits, without_operators
+from crawler.search.provider import Hit, Query, TimeFilter, hits
+from crawler.search.wording import for_web_engine
 
 ENDPOINT = "https://html.duckduckgo.com/html/"
 MAX_QUERY_CHARS = 499
 MAX_RESULT_PAGES = 3
+INTERVAL_SECONDS = 1.0
+"""It publishes no limit, but answers bursts with a bot check."""
 _BOT_CHECK = "it answered with a bot check"
 
 
 @dataclass(frozen=True, slots=True)
 class DuckDuckGo:
     endpoint: str = ENDPOINT
+    time_filter: ClassVar[TimeFilter] = "periods"
 
     async def search(self, client: SearchClient, query: Query) -> list[Hit]:
-        form = {"q": without_operators(query.text)[:MAX_QUERY_CHARS], "b": "", "kl": "wt-wt"}
-        if query.period != "all":
-            form["df"] = query.period[0]
+        form = {"q": for_web_engine(query, MAX_QUERY_CHARS), "b": "", "kl": "wt-wt"}
+        if query.covering_period != "all":
+            form["df"] = query.covering_period[0]
         found, following = await self._page(client, form)
         for _ in range(MAX_RESULT_PAGES - 1):
             if len(found) >= query.count or not following:
@@ -36,7 +41,7 @@ class DuckDuckGo:
         return found
 
     async def _page(self, client: SearchClient, form: dict[str, str]) -> tuple[list[Hit], dict[str, str]]:
-        response = await client.request("POST", self.endpoint, data=form)
+        response = await client.request("POST", self.endpoint, INTERVAL_SECONDS, data=form)
         if response.status_code == 202:
             raise SearchError(_BOT_CHECK)
         check_status(response)

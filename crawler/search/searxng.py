@@ -1,18 +1,21 @@
 """A SearXNG instance, through its JSON format."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from crawler.errors import SearchError
 from crawler.search.client import SearchClient, json_of
-from crawler.search.provider import Hit, Query, hits, without_operators
+from crawler.search.provider import Hit, Query, TimeFilter, hits
+from crawler.search.wording import for_web_engine
 
+MAX_QUERY_CHARS = 499
 MAX_RESULT_PAGES = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Searxng:
     base_url: str
+    time_filter: ClassVar[TimeFilter] = "periods"
 
     async def search(self, client: SearchClient, query: Query) -> list[Hit]:
         found = await self._page(client, query, 1)
@@ -29,9 +32,9 @@ class Searxng:
         return found
 
     async def _page(self, client: SearchClient, query: Query, number: int) -> list[Hit]:
-        params = {"q": without_operators(query.text), "format": "json", "pageno": str(number)}
-        if query.period != "all":
-            params["time_range"] = query.period
+        params = {"q": for_web_engine(query, MAX_QUERY_CHARS), "format": "json", "pageno": str(number)}
+        if query.covering_period != "all":
+            params["time_range"] = query.covering_period
         endpoint = self.base_url.rstrip("/").removesuffix("/search") + "/search"
         response = await client.request("GET", endpoint, params=params)
         if response.status_code == 403:

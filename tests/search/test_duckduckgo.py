@@ -3,6 +3,8 @@ from urllib.parse import parse_qs, quote
 import pytest
 
 from crawler.errors import SearchError
+from crawler.net.addresses import AddressRules
+from crawler.search.client import SearchClient
 from crawler.search.duckduckgo import DuckDuckGo
 from crawler.search.provider import Hit, Query
 from fixtures_site.server import Response
@@ -62,6 +64,10 @@ async def test_an_empty_search_is_no_error(serve, client):
     assert await DuckDuckGo(server.url()).search(client, Query("q")) == []
 
 
-async def test_only_allowed_hosts_keeps_search_from_the_real_service(client):
+async def test_only_allowed_hosts_keeps_search_from_a_service_not_listed(serve):
+    server = serve({"/": results()})
+    client = SearchClient(AddressRules([], only_allowed=True), timeout_seconds=30)
     with pytest.raises(SearchError, match="not in CITECRAWL_ALLOW_HOSTS"):
-        await DuckDuckGo().search(client, Query("q"))
+        await DuckDuckGo(server.url()).search(client, Query("q"))
+    await client.aclose()
+    assert not server.requests
