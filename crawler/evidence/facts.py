@@ -12,7 +12,7 @@ from statistics import fmean
 
 from crawler.evidence.dates import Date, find_dates
 from crawler.evidence.numbers import Quantity, find_quantities
-from crawler.evidence.question import Question
+from crawler.evidence.question import Question, subject_of
 from crawler.evidence.statements import paragraphs
 from crawler.evidence.worth import worth
 from crawler.model import Evidence, Page
@@ -63,7 +63,12 @@ class _Candidate:
 
 
 def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]:
-    """The facts in `pages`, which are keyed by citation number, for a question in one or more wordings."""
+    """The facts in `pages`, which are keyed by citation number, for a question in one or more wordings.
+
+    With no wording, what the pages are mostly about ranks their statements, and shuts none out.
+    """
+    asked = bool(wordings)
+    wordings = wordings or [subject_of(pages.values())]
     codes = {n: language_code(page.language) for n, page in pages.items()}
     questions = {code: Question(wordings, code) for code in codes.values()}
     candidates = {n: list(_candidates(n, page, questions[codes[n]])) for n, page in pages.items()}
@@ -78,11 +83,11 @@ def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]
 
     astray = _astray(pages, {n: questions[codes[n]] for n in pages})
     bearings = {
-        c: coverage(c, c.credit) * (ASTRAY if n in astray else 1)
+        c: coverage(c, c.credit) * (ASTRAY if n in astray else 1) + (0 if asked else MIN_BEARING)
         for n, own in candidates.items()
         for c in own
     }
-    floor = max(MIN_BEARING, MIN_SHARE_OF_BEST * near_best(bearings.values()))
+    floor = max(MIN_BEARING, MIN_SHARE_OF_BEST * near_best(bearings.values())) if asked else 0
     # The crawl found each page relevant, so its best few statements need clear only the lower bar.
     leads = {
         candidate
@@ -101,7 +106,24 @@ def find_facts(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]
         _fact(c, pages[c.source], coverage(c, c.own), bearings[c] * (0.6 + 0.4 * typical[c])) for c in kept
     ]
     # With no word of the question in it, a statement needs a figure or a date to earn its place.
-    return sorted((f for f in facts if f.coverage or f.quantities or f.dates), key=lambda fact: -fact.score)
+    facts = [f for f in facts if f.coverage or f.quantities or f.dates or not asked]
+    return sorted(facts, key=lambda fact: -fact.score)
+
+
+def facts_as_given(wordings: Sequence[str], pages: Mapping[int, Page]) -> list[Fact]:
+    """Each block of `pages` as one fact, best first: for statements that were chosen before, as a pack's were."""
+    facts = []
+    for n, page in pages.items():
+        question = Question(wordings or [""], language_code(page.language))
+        weights = question.weights([])
+        for block in page.blocks:
+            evidence = Evidence(page.text[block.start : block.end], block.start, block.end)
+            its = frozenset(terms(evidence.quote, page.language))
+            own = question.credit(its)
+            candidate = _Candidate(n, evidence, None, its, question.matched(its), own, own, {}, True, False)
+            coverage = question.coverage(own, weights)
+            facts.append(_fact(candidate, page, coverage, MIN_BEARING + coverage))
+    return sorted(facts, key=lambda fact: -fact.score)
 
 
 def near_best(scores: Iterable[float]) -> float:

@@ -1,9 +1,11 @@
 """A question as terms in one language, and how much of it a passage covers."""
 
+import heapq
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from crawler.model import Page
 from crawler.text.rarity import rarities
 from crawler.text.tokens import query_language, query_terms, terms, words
 
@@ -12,6 +14,25 @@ _MIN_PART_CHARS = 5
 _MAX_ENDING_CHARS = 2
 _HINT = 0.4
 _TELLING_RARITY = 1.0
+SUBJECT_WORDS = 6
+_FREQUENT_TERMS = 60
+
+
+def subject_of(pages: Collection[Page]) -> str:
+    """What stands in for a missing question: the uncommon words that the pages use most, and share."""
+    weight: defaultdict[str, float] = defaultdict(float)
+    written: dict[str, str] = {}
+    for page in pages:
+        counts: Counter[str] = Counter()
+        for word, count in Counter(words(page.text)).items():
+            own = terms(word, page.language) if word.isalpha() else []
+            for term in own:
+                counts[term] += count
+                written.setdefault(term, word.lower() if len(own) == 1 else term)
+        for term, count in counts.most_common(_FREQUENT_TERMS):
+            rarity = max(rarities(written[term], page.language).values(), default=0)
+            weight[term] += math.log(0.25 + count) * min(rarity, 2 * _TELLING_RARITY)
+    return " ".join(written[term] for term in heapq.nlargest(SUBJECT_WORDS, weight, key=weight.__getitem__))
 
 
 class Question:

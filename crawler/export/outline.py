@@ -1,0 +1,48 @@
+"""The pieces of Markdown that packs, insights and comparisons are made of."""
+
+from collections.abc import Iterable
+from urllib.parse import quote
+
+import regex
+
+from crawler.export.markdown import escape
+
+_UNSAFE_IN_ADDRESS = regex.compile(r"[\s<>`\p{C}]")
+_WEB_ADDRESS = regex.compile(r"(https?://\S+)")
+
+
+def document(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def section(heading: str, items: Iterable[str], level: int = 2) -> str:
+    """Empty when there are no items."""
+    body = bullets(items)
+    return body and f"{'#' * level} {heading}\n\n{body}"
+
+
+def nested(line: str, items: Iterable[str]) -> str:
+    return "\n  - ".join([line, *items])
+
+
+def address(url: str) -> str:
+    if not url.startswith(("http://", "https://")):
+        return escape(url)
+    return "<" + _UNSAFE_IN_ADDRESS.sub(lambda match: quote(match[0], errors="replace"), url) + ">"
+
+
+def note(text: str) -> str:
+    """A sentence of ours, whose addresses stay usable."""
+    return " ".join(filter(None, map(address, _WEB_ADDRESS.split(text))))
+
+
+def labelled(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    """Each sentence once, after all the labels that it has, such as its figures."""
+    labels: dict[str, list[str]] = {}
+    for label, sentence in pairs:
+        labels.setdefault(sentence, []).append(label)
+    return [f"**{escape('; '.join(own))}**: {escape(sentence)}" for sentence, own in labels.items()]
