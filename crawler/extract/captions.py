@@ -15,7 +15,7 @@ PARAGRAPH_CHARS = 400
 STRETCH_CHARS = 180
 """Captions without punctuation are cut into stretches of about this length, each quoted whole."""
 MAX_MEAN_SENTENCE_CHARS = 350
-AUTOMATIC = "Its captions were made by speech recognition, so words and figures may be misheard."
+AUTOMATIC = "It has only automatic captions, in which words and figures may be missing or misheard."
 
 _NOT_SPEECH = re.compile(r"^\[[^\]]*\]$|\[(?i:music|applause|laughter)\]|>>+|♪")
 _STOP = re.compile(r"[.!?](?= |$)|[。！？।]")

@@ -12,9 +12,11 @@ import youtube_transcript_api as api
 from anyio.to_thread import run_sync
 from requests.adapters import HTTPAdapter
 
+from crawler import __version__
 from crawler.model import Capture, Miss, Outcome, now
 from crawler.net import limits
 from crawler.net.failures import BROKE_OFF
+from crawler.net.http import AGENT
 from crawler.net.proxy import Guard
 from crawler.net.tls import problem_in, tls_context
 from crawler.net.videos import CAPTIONS_TYPE, watch_url
@@ -106,6 +108,7 @@ async def fetch_captions(
 def _fetch(url: str, video: str, languages: Sequence[str], proxy: str, adapter: _Adapter) -> Capture | Miss:
     with requests.Session() as session:
         session.trust_env = False
+        session.headers["User-Agent"] = f"{requests.utils.default_user_agent()} {AGENT}/{__version__}"
         session.proxies = {"http": proxy, "https": proxy}
         for scheme in ("http://", "https://"):
             session.mount(scheme, adapter)

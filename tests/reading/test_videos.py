@@ -100,6 +100,7 @@ async def test_captions_are_quoted_with_their_time_and_each_failure_has_a_plain_
         ("The harbour authority issued 14 dredging permits last year.", "0:05"),
         ("THE LEVY ON DREDGING WILL RISE TO 40 EUROS A TONNE.", "1:02:05"),
     ]
+    assert all("citecrawl/" in request.headers["user-agent"] for request in youtube.requests)
     stretches = [evidence for paragraph in paragraphs(heard) for evidence in paragraph.statements]
     assert " ".join(heard.text[e.start : e.end] for e in stretches) == " ".join(said for _, said in HEARD)
     assert ([evidence.locator for evidence in stretches[:2]], heard.gaps) == (["1:00", "1:16"], (AUTOMATIC,))
