@@ -26,7 +26,7 @@ def check(
     from crawler.research.factcheck import fact_check, render
 
     async def work(app: "App") -> None:
-        result = await fact_check(app.search, app.reader, app.store.history, claim, depth)
+        result = await fact_check(app.search, app.reader, claim, depth)
         if as_json:
             show_json(result)
         else:

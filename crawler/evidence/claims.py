@@ -125,7 +125,7 @@ def _links(
     rulings = dict(zip(ordered, judge.rule(pairs), strict=True))
     links: defaultdict[int, dict[int, Ruling]] = defaultdict(dict)
     for (a, b), ruling in rulings.items():
-        if ruling.stance == "related" or b in links[a]:
+        if ruling.stance == "related" or not ruling.sure or b in links[a]:
             continue
         if ruling.stance == "contradicts":
             # "This Regulation applies from ..." is about another thing on each page.

@@ -4,7 +4,7 @@ from enum import Enum
 
 import regex
 
-from crawler.model import BlockKind, Evidence, Page
+from crawler.model import Evidence, Page
 
 RATING_WITHIN_CHARS = 450
 
@@ -83,7 +83,4 @@ def framing(page: Page, evidence: Evidence) -> tuple[Frame, Evidence]:
         below = page.text[evidence.end : evidence.end + RATING_WITHIN_CHARS]
         rating = _RATING.search(_CLAIM_LABEL.split(below)[0])
         return debunked(evidence.start, evidence.end + rating.end()) if rating else (Frame.REPORTED, evidence)
-    # A heading is as often the myth under review as the finding.
-    if any(b.kind is BlockKind.HEADING and b.start <= evidence.start < b.end for b in page.blocks):
-        return Frame.REPORTED, evidence
     return Frame.ASSERTED, evidence

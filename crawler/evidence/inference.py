@@ -11,10 +11,11 @@ from crawler.evidence.lexicon import MOODS
 from crawler.evidence.rules import RULES
 from crawler.evidence.stance import Pair, Ruling
 
-NEUTRAL_DISCOUNT = 30
+NEUTRAL_DISCOUNT = 100
 """These models call most real evidence neutral, as it seldom entails a claim in the strict sense."""
-MIN_ODDS = 3
+MIN_ODDS = 4
 """Of the side taken against the other side."""
+SURE = 0.9
 
 Probabilities = Callable[[str, str], tuple[float, float, float]]
 """From a passage and a claim to the probabilities of entailment, contradiction and neither."""
@@ -44,15 +45,17 @@ class ModelJudge:
     def _ask(self, pair: Pair) -> Ruling:
         entails, contradicts, neutral = self.probabilities(pair.passage, pair.claim)
         low, high = sorted((entails, contradicts))
+        sure = high >= SURE
+        how = "" if sure else "perhaps "
         if high >= max(neutral / NEUTRAL_DISCOUNT, MIN_ODDS * low):
             if contradicts > entails and not _is_about_another(pair):
-                return Ruling("contradicts", "contradicts it, as the model reads it", "model")
+                return Ruling("contradicts", f"{how}contradicts it, as the model reads it", "model", sure)
             if (
                 entails > contradicts
                 and not MOODS["reported"].search(pair.passage)
                 and not called_false(pair.passage)
             ):
-                return Ruling("supports", "entails it, as the model reads it", "model")
+                return Ruling("supports", f"{how}supports it, as the model reads it", "model", sure)
         return Ruling("related", by="model")
 
 

@@ -20,7 +20,7 @@ from crawler.text.tokens import terms
 MIN_TERMS = 2
 MAX_PIECES = 4
 MAX_EXTRA_TERMS = 2
-MIN_SHARED = 0.15
+MIN_SHARED = 0.1
 
 RELATED = Ruling("related")
 _BREAK = regex.compile(

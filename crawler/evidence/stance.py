@@ -25,6 +25,8 @@ class Ruling:
     stance: Stance
     reason: str = ""
     by: Literal["rules", "model"] = "rules"
+    sure: bool = True
+    """False where the model only leans to its side."""
     debunks: bool = False
     """The passage repeats the claim in order to call it false."""
 

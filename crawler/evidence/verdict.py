@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from crawler.evidence.framing import Frame, framing
+from crawler.evidence.framing import Frame, called_false, framing
 from crawler.evidence.rules import closeness
 from crawler.evidence.stance import Judge, Pair, Ruling
 from crawler.evidence.statements import MAX_QUOTE_CHARS
@@ -16,7 +16,7 @@ from crawler.text.tokens import language_code
 
 MAX_JUDGED_PER_PAGE = 30
 MAX_SHOWN_PER_PAGE = 2
-MAX_RELATED = 10
+MAX_RELATED = 8
 
 Outcome = Literal["SUPPORTED", "CONTRADICTED", "MIXED", "INCONCLUSIVE"]
 Confidence = Literal["high", "medium", "low"]
@@ -48,6 +48,8 @@ class Weighing:
     @property
     def confidence(self) -> Confidence:
         """By the voices behind the verdict. A mixed one is as sure as its weaker side."""
+        if not all(witness.ruling.sure for witness in self.witnesses if witness.ruling.stance != "related"):
+            return "low"
         behind = min(filter(None, map(self.voices, ("supports", "contradicts"))), default=0)
         return "high" if behind >= 3 else "medium" if behind == 2 else "low"
 
@@ -57,6 +59,9 @@ def weigh(claim: str, pages: Mapping[int, Page], judge: Judge) -> Weighing:
     found = [(n, *passage) for n, page in pages.items() for passage in _passages(claim, page)]
     found.sort(key=lambda passage: -closeness(passage[2]))
     rulings = judge.rule([pair for *_, pair in found])
+    # A model's mere leaning counts only where there is nothing firmer.
+    if any(ruling.sure and ruling.stance != "related" for ruling in rulings):
+        rulings = [ruling if ruling.sure else replace(ruling, stance="related") for ruling in rulings]
     witnesses = [
         Witness(n, voice[n], span, ruling) for (n, span, _), ruling in zip(found, rulings, strict=True)
     ]
@@ -82,8 +87,9 @@ def _passages(claim: str, page: Page) -> list[tuple[Evidence, Pair]]:
     setting = f"{page.title} {page.text}"
     for _, span in sorted(scored, key=lambda one: -one[0])[:MAX_JUDGED_PER_PAGE]:
         frame, whole = framing(page, span)
-        is_heading = any(b.kind is BlockKind.HEADING and b.start == span.start for b in page.blocks)
-        if frame is Frame.DEBUNKED or not is_heading:
+        is_heading = any(b.kind is BlockKind.HEADING and b.start <= span.start < b.end for b in page.blocks)
+        # A heading is as often the myth under review as the finding.
+        if not is_heading or frame is Frame.DEBUNKED or called_false(span.quote):
             passages.append((whole, Pair(claim, span.quote, code, frame, setting)))
     return passages
 

@@ -10,17 +10,17 @@ from pydantic import BaseModel, Field
 from crawler import urls
 from crawler.errors import SearchError, UsageError
 from crawler.export.markdown import address, escape
-from crawler.model import Miss, Outcome, Page
+from crawler.model import Miss, Outcome, Page, Region
 from crawler.reader import Reader
 from crawler.research.judges import judge_for
 from crawler.search.engine import Search
 from crawler.search.provider import Query
-from crawler.store.history import HistoryStore
 
 if TYPE_CHECKING:
     from crawler.evidence.stance import Judge
 
 MAX_CLAIM_CHARS = 500
+MIN_LINK_CLOSENESS = 0.4
 SEARCH_SECONDS = 20
 READ_UNTIL_SECONDS = {"rules": 40, "nli": 32}
 """Counted from the start. The model needs the difference."""
@@ -63,10 +63,8 @@ class FactCheck(BaseModel):
     notes: list[str]
 
 
-async def fact_check(
-    search: Search, reader: Reader, history: HistoryStore, claim: str, depth: int
-) -> FactCheck:
-    """`depth` is the number of results to read from each of the two searches."""
+async def fact_check(search: Search, reader: Reader, claim: str, depth: int) -> FactCheck:
+    """`depth` is the number of results to read from each of the two searches, and of links to follow."""
     started = anyio.current_time()
     claim = " ".join(claim.split())
     if not any(map(str.isalpha, claim)) or len(claim) > MAX_CLAIM_CHARS:
@@ -77,19 +75,38 @@ async def fact_check(
     judge = await run_sync(judge_for, reader.settings)
     queries = await run_sync(_queries, claim)
     addresses, notes = await _search(search, queries, depth)
-    seconds = started + READ_UNTIL_SECONDS[reader.settings.stance] - anyio.current_time()
+    deadline = max(started + READ_UNTIL_SECONDS[reader.settings.stance], anyio.current_time() + 5)
     async with reader.session() as session:
-        results = await session.read_within(addresses, max(seconds, 5))
-    check = await run_sync(assess, claim, results, judge, queries, notes)
-    cited = dict.fromkeys(quote.url for quote in check.evidence)
-    await run_sync(history.add, "fact_check_claim", claim, f"{check.verdict}. {check.explanation}", cited)
-    return check
+        results = await session.read_within(addresses, deadline - anyio.current_time())
+        # The page that search finds often only cites the one that has the figure.
+        cited = await run_sync(_cited, claim, results, depth)
+        results += await session.read_within(cited, deadline - anyio.current_time())
+    return await run_sync(assess, claim, results, judge, queries, notes)
 
 
 def _queries(claim: str) -> list[str]:
     from crawler.text.tokens import query_language
 
     return [claim, f"{claim.rstrip('.')} {_REBUTTAL_WORDS.get(query_language(claim), _REBUTTAL_WORDS['en'])}"]
+
+
+def _cited(claim: str, results: Sequence[Page | Miss], count: int) -> list[str]:
+    """The links in the pages' own text that come closest to the claim and have not been tried."""
+    from crawler.evidence.rules import closeness
+    from crawler.evidence.stance import Pair
+    from crawler.text.tokens import language_code
+
+    pages = [page for page in results if isinstance(page, Page)]
+    known = {urls.key(one.url) for one in results} | {urls.key(page.final_url) for page in pages}
+    ranked = []
+    for page in pages:
+        code = language_code(page.language)
+        for link in page.links:
+            if link.region is Region.MAIN and urls.key(link.url) not in known:
+                around = closeness(Pair(claim, f"{link.text} {link.context}", code))
+                if around >= MIN_LINK_CLOSENESS:
+                    ranked.append((-around - closeness(Pair(claim, link.text, code)), link.url))
+    return list({urls.key(url): urls.without_anchor(url) for _, url in sorted(ranked)}.values())[:count]
 
 
 async def _search(search: Search, queries: Sequence[str], depth: int) -> tuple[list[str], list[str]]:

@@ -43,7 +43,7 @@ def register(server: MCPServer[None], state: State) -> None:
         app = state.app
         check = unfinished.get(cursor or "")
         if check is None:
-            check = await fact_check(app.search, app.reader, app.store.history, claim, search_depth)
+            check = await fact_check(app.search, app.reader, claim, search_depth)
         parts = {"evidence": Part(check.evidence, share=4), "unread": Part(check.unread)}
         taken, following = take(parts, cursor, used_bytes=3000 + 4 * len(check.claim.encode()))
         step = None
