@@ -41,6 +41,7 @@ _TITLED = regex.compile(r"(?:Mr|Mrs|Ms|Dr|Prof|Professor|Sir|Dame|Judge|Senator|
 _NO_NAME = regex.compile(
     r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Articles?|Artikel|Section|Annex|Chapter|Table|Figure|Part"
     r"|[IVX]+|Mr|Mrs|Ms|Dr|[kMGT]Wh?|EUR|USD|GBP|Act|Bill|Regulation|Directive|\w"
+    r"|No|Sec|Rules?|OJ [CL]|(?:Annex|Chapter|Title|Titel|Part) [IVX]+\b.*"
 )
 
 

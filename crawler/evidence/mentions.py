@@ -11,13 +11,13 @@ from crawler.text.sentences import sentence_spans
 
 MAX_CONTEXT_CHARS = 700
 AROUND_CHARS = 200
+MAX_FIGURE_CHARS = 100
 
 _QUOTED = regex.compile(
     r'(?<![\p{L}\d])"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|«\s?([^«»]+?)\s?»|「([^「」]+)」|(?<!\w)‘(.{1,600}?)’(?!\w)'
 )
 _SAYS = (
     r"(?:said|says|told|wrote|writes|added|adds|stated|warned|warns|argued|argues|explained|noted|declared"
-    r""
     r"|stressed|emphasi[sz]ed|underlined|highlighted|remarked|insisted|concluded|commented"
     r"|sagte|sagt|erklärte|betonte|schrieb|a (?:déclaré|dit|expliqué|ajouté)|déclare"
     r"|explique|zei|zegt|aldus|schreef)"
@@ -70,6 +70,8 @@ def find_figures(page: Page) -> Iterator[tuple[Quantity, Evidence]]:
     """Each quantity, with its sentence, or the words around it in one that is too long."""
     for sentence in sentences(page):
         for quantity in find_quantities(sentence.quote, page.language):
+            if len(quantity.text) > MAX_FIGURE_CHARS:
+                continue
             start, end = sentence.start, sentence.end
             if end - start > MAX_CONTEXT_CHARS:
                 end = min(end, start + quantity.end + AROUND_CHARS)

@@ -1,5 +1,6 @@
 """What goes into a pack: a page as a source, and the coverage map, worked out from the pack's own facts."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from crawler import urls
@@ -7,13 +8,15 @@ from crawler.evidence.claims import find_claims
 from crawler.evidence.confidence import confidence
 from crawler.evidence.distinct import distinct
 from crawler.evidence.facts import Fact, facts_as_given
-from crawler.evidence.mentions import amount, find_quotations
+from crawler.evidence.framing import Frame, framing
+from crawler.evidence.mentions import amount, find_quotations, span
 from crawler.evidence.primary import primary_links
 from crawler.evidence.question import Question
 from crawler.evidence.stance import Judge
 from crawler.extract.language import language_of
 from crawler.model import Block, BlockKind, Page
 from crawler.store.pack_format import Coverage, PackDate, PackFact, PackNumber, PackQuote, PackSource
+from crawler.text.sentences import sentence_spans
 from crawler.text.tokens import language_code, terms
 
 MAX_FACTS = 10
@@ -102,10 +105,11 @@ def _stand_ins(sources: Sequence[PackSource], first: int) -> dict[int, Page]:
     """A pack keeps no page, so each source's facts stand in for it."""
     pages = {}
     for n, source in enumerate(sources, first):
-        lines = [line for fact in source.facts if (line := " ".join(fact.fact.split()))]
+        lines = [line for fact in source.facts if (line := fact.fact.strip())]
         blocks, start = [], 0
         for line in lines:
-            blocks.append(Block(BlockKind.PARAGRAPH, start, start + len(line)))
+            begin, end = _statement(line)
+            blocks.append(Block(BlockKind.PARAGRAPH, start + begin, start + end))
             start += len(line) + 2
         url = urls.resolve(source.url) or urls.resolve(f"https://{source.domain}") or ""
         text = "\n\n".join(lines)
@@ -117,6 +121,17 @@ def _stand_ins(sources: Sequence[PackSource], first: int) -> dict[int, Page]:
             url, url, source.retrieved_at, source.title, text, "", tuple(blocks), language=language
         )
     return pages
+
+
+def _statement(fact: str) -> tuple[int, int]:
+    """The span of a fact that is compared: all of it, or the sentence that the rest of it calls false."""
+    page = Page("", "", "", "", fact)
+    for line in re.finditer(r"[^\n]+", fact):
+        for start, end in sentence_spans(line[0], None):
+            sentence = span(page, line.start() + start, line.start() + end)
+            if framing(page, sentence)[0] is Frame.DEBUNKED:
+                return sentence.start, sentence.end
+    return 0, len(fact)
 
 
 def _source(query: str, page: Page, kept: Sequence[Fact], facts: Sequence[Fact]) -> PackSource:

@@ -37,8 +37,8 @@ async def build_pack(search: Search, reader: Reader, query: str, max_sources: in
     wanted = max_sources or settings.max_sources_per_pack
     reader.check()
     started = anyio.current_time()
-    # Some results will be unreadable or beside the point.
-    count = min(MAX_RESULTS, wanted + max(4, wanted // 2))
+    # Some results will be unreadable or beside the point, and the rest should leave a choice.
+    count = min(MAX_RESULTS, 2 * wanted + 4)
     try:
         with anyio.fail_after(SEARCH_SECONDS):
             results = await search.find([Query(query, count)])

@@ -1,5 +1,7 @@
 """Comparisons, insights and coverage, from pages made in memory."""
 
+import pytest
+
 from crawler.evidence.facts import find_facts
 from crawler.evidence.rules import RULES
 from crawler.export.analysis import render_comparison, render_insights
@@ -74,3 +76,13 @@ def test_a_page_that_contests_a_chosen_one_is_preferred_to_a_slightly_better_one
     }
     facts = find_facts(["dredging"], pages)
     assert best_pages({0: 0.9, 1: 0.8, 2: 0.7}, pages, facts, 2, RULES) == [0, 2]
+
+
+@pytest.mark.parametrize("debunk", ["{} This is false.", "Myth: {}", "Myth\n\n{}", '"{}"\n\nRating: False'])
+def test_in_a_pack_a_source_that_debunks_a_claim_contests_it(debunk):
+    sources = [
+        PackSource(url="https://a.example/", facts=[FORTY]),
+        PackSource(url="https://b.example/", facts=[debunk.format(FORTY)]),
+    ]
+    (claim,) = coverage_of("dredging", sources, RULES)
+    assert (claim.claim, claim.mentioned_by, claim.contested_by) == (FORTY, ["a.example"], ["b.example"])
