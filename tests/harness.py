@@ -21,6 +21,7 @@ LOOPBACK_ONLY = {
 }
 NO_BROWSER = {"CITECRAWL_RENDER": "never"}
 COMMAND = [sys.executable, "-m", "crawler"]
+SERVER = [sys.executable, "-m", "mcp_server"]
 
 
 def make_settings(home, **fields):
@@ -44,16 +45,14 @@ def citecrawl_json(*arguments, env=None):
 
 
 def mcp_client(env=None, **options):
-    server = StdioServerParameters(
-        command=sys.executable, args=["-m", "mcp_server"], env={**os.environ, **(env or {})}
-    )
+    server = StdioServerParameters(command=SERVER[0], args=SERVER[1:], env={**os.environ, **(env or {})})
     return Client(server, **options)
 
 
 @contextmanager
 def http_server(env=None, *arguments):
     """The address of `citecrawl-mcp --http` on a free port."""
-    command = [sys.executable, "-m", "mcp_server", "--http", "--port", "0", *arguments]
+    command = [*SERVER, "--http", "--port", "0", *arguments]
     with subprocess.Popen(
         command, env={**os.environ, **(env or {})}, stderr=subprocess.PIPE, text=True
     ) as process:

@@ -22,7 +22,12 @@ from tests.harness import citecrawl
             2,
             "CITECRAWL_TIMEOUT_MS or FETCH_TIMEOUT_MS is wrong",
         ),
-        (["research", "q"], {"CITECRAWL_SEARCH": "duckduckgo"}, 1, "Search failed"),
+        (
+            ["research", "q"],
+            {"CITECRAWL_SEARCH": "searxng", "CITECRAWL_SEARXNG_URL": "http://search.test"},
+            1,
+            "Search failed",
+        ),
         (["research", "q"], {"CITECRAWL_BROWSER": "/no/such/browser"}, 1, "citecrawl install-browser"),
         (["show", "nothing"], {}, 1, "no run 'nothing'"),
     ],
