@@ -36,13 +36,16 @@ def samples(data: Path) -> tuple[list[Row], list[Row]]:
     for_tuning = set(chance.sample(claims, len(claims) // 2))
     chance.shuffle(rows)
 
-    def balanced(pool: Sequence[Row]) -> list[Row]:
-        by_label = [[row for row in pool if row["label"] == label][:PAIRS_PER_LABEL] for label in LABELS]
+    def balanced(pool: Sequence[Row], skip: int = 0) -> list[Row]:
+        by_label = [
+            [row for row in pool if row["label"] == label][skip:][:PAIRS_PER_LABEL] for label in LABELS
+        ]
         return [row for three in zip(*by_label, strict=True) for row in three]
 
     return (
         balanced([row for row in rows if row["claim"] in for_tuning]),
-        balanced([row for row in rows if row["claim"] not in for_tuning]),
+        # The first pairs of this half had a part in choosing a threshold, so they are left out.
+        balanced([row for row in rows if row["claim"] not in for_tuning], skip=PAIRS_PER_LABEL),
     )
 
 

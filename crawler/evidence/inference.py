@@ -1,5 +1,6 @@
 """Stance by an entailment model, for the pairs that the rules leave open."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,11 +12,13 @@ from crawler.evidence.lexicon import MOODS
 from crawler.evidence.rules import RULES
 from crawler.evidence.stance import Pair, Ruling
 
-NEUTRAL_DISCOUNT = 100
+NEUTRAL_DISCOUNT = 200
 """These models call most real evidence neutral, as it seldom entails a claim in the strict sense."""
 MIN_ODDS = 4
 """Of the side taken against the other side."""
 SURE = 0.9
+
+_DECIMAL = re.compile(r"\d+\.\d+")
 
 Probabilities = Callable[[str, str], tuple[float, float, float]]
 """From a passage and a claim to the probabilities of entailment, contradiction and neither."""
@@ -64,12 +67,16 @@ def _is_fit(pair: Pair) -> bool:
 
 
 def _is_about_another(pair: Pair) -> bool:
-    """A model takes another year, another place or a rescaled figure for a contradiction."""
+    """A model takes another year or place, a part of the whole or a rescaled figure for a contradiction."""
     claim, found = gist(pair.claim, pair.language), gist(pair.passage, pair.language)
     years = [{date.year for _, date in one.dates} for one in (claim, found)]
     if (all(years) and not years[0] & years[1]) or (claim.places and found.places - claim.places):
         return True
     comparable = [agrees(a, b) for a in claim.amounts for b in found.amounts if a.unit == b.unit]
-    if True in comparable and bool(claim.negations) == bool(found.negations):
+    decimals = {term for term in set(claim.terms) & set(found.terms) if _DECIMAL.fullmatch(term)}
+    if (True in comparable or decimals) and bool(claim.negations) == bool(found.negations):
+        return True
+    narrower = claim.terms and claim.terms[0] in found.terms[1:3] and found.terms[0] not in claim.terms
+    if comparable and narrower:
         return True
     return bool(claim.amounts and found.amounts and not comparable)

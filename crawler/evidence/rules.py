@@ -31,6 +31,8 @@ _TAIL = regex.compile(r"(?:but|while|whereas|although|because|and|an?|up|down|wh
 _DOUBT = regex.compile(
     r"\b(?:no|not|never|nobody|little|false|wrong|falsch|faux|kein\w*|nicht|pas)\b|n['’]t", regex.I
 )
+# An attribution, a label, or a news agency's dateline.
+_FREE_LEAD = regex.compile(r"that $|^According|: $|^\p{Lu}{3}[\p{Lu} ,.]*(?:\([\w ]+\))? [—–] $")
 _OPPOSITE_SIGN = {"+": "-", "-": "+"}
 
 
@@ -136,11 +138,7 @@ def _clauses(sentence: str) -> tuple[str, ...]:
             lead = sentence[:start]
             fresh = _TAIL.match(sentence, start) or lead.endswith("; ")
             # An opening such as "In 2023," or "No study found that" governs what follows it.
-            if (
-                start
-                and not fresh
-                and (_DOUBT.search(lead) or not regex.search(r"that $|^According|: $", lead))
-            ):
+            if start and not fresh and (_DOUBT.search(lead) or not _FREE_LEAD.search(lead)):
                 continue
             for end in ends[i : i + MAX_PIECES]:
                 yield regex.sub(r"^(?:while|whereas|although|because) ", "", sentence[start:end])

@@ -22,6 +22,7 @@ SUPPORTS = [
     (ACT, "The levy has not only reduced investment in Averland but also raised prices."),
     (ACT, "The levy has not failed to reduce investment in Averland."),
     (ACT, "The audit found that the levy reduced investment in Averland, but prices did not rise."),
+    (ACT, f"PORT SELWIN (APA) — {ACT}"),
     ("Vaccines do not cause autism", "Vaccines don't cause autism."),
     (WATER, water("4,200 million litres")),
     (WATER, water("4.23 billion litres")),

@@ -99,6 +99,15 @@ def test_a_model_reads_only_so_many_pairs_and_cannot_dispute_another_year():
     ]
 
 
+def test_a_model_cannot_dispute_with_a_part_of_the_whole_or_with_the_same_figures():
+    pairs = [
+        Pair(WATER, water("1.1 billion litres").replace("Data", "In-house data")),
+        Pair("The ratio fell to 1.41 from 1.58.", "The ratio improved from 1.58 to 1.41."),
+    ]
+    rulings = ModelJudge("contrary", lambda passage, claim: (0, 1, 0)).rule(pairs)
+    assert [ruling.stance for ruling in rulings] == ["related", "related"]
+
+
 def test_a_models_leaning_gives_low_confidence_and_yields_to_a_plain_statement():
     judge = ModelJudge("leaning", lambda passage, claim: (0, 0.4, 0.6))
     vague = ["Investment in Averland is holding up."] * 2
