@@ -16,6 +16,7 @@ from crawler.errors import CitecrawlError, StoreError, UsageError
 from crawler.model import Request, Status, StopReason
 from crawler.research import run as stored
 from crawler.research.deep import Researcher
+from crawler.research.judges import judge_for
 from crawler.research.traces import leave_traces
 from crawler.store.folder import Store
 from crawler.store.runs import RunRecord
@@ -149,9 +150,9 @@ class Jobs:
 
     async def _conclude(self, run_id: str, reason: StopReason) -> None:
         status = Status.CANCELLED if reason is StopReason.CANCELLED else Status.DONE
-        await run_sync(
-            stored.conclude, self._runs, replace(self._runs.get(run_id), status=status, stop_reason=reason)
-        )
+        record = replace(self._runs.get(run_id), status=status, stop_reason=reason)
+        judge = await run_sync(judge_for, self._researcher.reader.settings)
+        await run_sync(stored.conclude, self._runs, record, None, judge)
         try:
             await run_sync(leave_traces, self._store, run_id)
         except StoreError as error:  # The run itself is stored, and has not failed.

@@ -52,10 +52,11 @@ def drop(
     as_json: AsJson = False,
 ) -> None:
     """Take a source out of a run, and print its new report."""
+    from crawler import settings
     from crawler.research import edit
     from crawler.research.run import load
 
     with stored() as store:
-        dropped = edit.drop(store.runs, run, n)
+        dropped = edit.drop(store.runs, run, n, settings.load())
         deliver(load(store.runs, run), None, as_json)
     tell(f"Dropped source {n}: {dropped.page.title}")

@@ -60,6 +60,10 @@ def find_claims(facts: Sequence[Fact], pages: Mapping[int, Page], judge: Judge =
         taken.update(found)
         return sorted(found)
 
+    def restates(i: int, j: int) -> bool:
+        """A sentence is a fact alone and again with the next one, and must not be disputed twice."""
+        return facts[i].source == facts[j].source and facts[i].evidence.start == facts[j].evidence.start
+
     # What a page only quotes cannot lead a claim that others join.
     for i in sorted(range(len(facts)), key=lambda i: i < len(frames) and not _asserts(facts[i], frames[i])):
         if i in taken:
@@ -74,6 +78,13 @@ def find_claims(facts: Sequence[Fact], pages: Mapping[int, Page], judge: Judge =
             if j in links[k] and links[k][j].stance == "contradicts"
         ]
         contesting += side(contesting, "supports")
+        if len(supporting) + len(contesting) > 1:
+            for members in (supporting, contesting):
+                twins = [
+                    j for j in range(len(frames)) if j not in taken and any(restates(j, k) for k in members)
+                ]
+                taken.update(twins)
+                members += twins
         claims[i] = Claim(
             lead=shown[i],
             supporting=tuple(shown[j] for j in supporting),

@@ -1,13 +1,12 @@
 """The pieces of Markdown that packs, insights and comparisons are made of."""
 
 from collections.abc import Iterable
-from urllib.parse import quote
 
 import regex
 
+from crawler.export import markdown
 from crawler.export.markdown import escape
 
-_UNSAFE_IN_ADDRESS = regex.compile(r"[\s<>`\p{C}]")
 _WEB_ADDRESS = regex.compile(r"(https?://\S+)")
 
 
@@ -30,9 +29,8 @@ def nested(line: str, items: Iterable[str]) -> str:
 
 
 def address(url: str) -> str:
-    if not url.startswith(("http://", "https://")):
-        return escape(url)
-    return "<" + _UNSAFE_IN_ADDRESS.sub(lambda match: quote(match[0], errors="replace"), url) + ">"
+    """Another tool's pack may hold anything in place of a web address."""
+    return markdown.address(url) if url.startswith(("http://", "https://")) else escape(url)
 
 
 def note(text: str) -> str:

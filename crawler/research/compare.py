@@ -22,11 +22,10 @@ from crawler.research.analysis_results import (
     UnreadSource,
 )
 from crawler.research.insights import optional_query
-from crawler.research.judges import judge_for
+from crawler.research.judges import judge_for, reading_seconds
 from crawler.text.fingerprints import are_copies, fingerprint
 
 MAX_URLS = 5
-READING_SECONDS = 35
 UNIQUE_PER_SOURCE = 5
 
 
@@ -39,7 +38,7 @@ async def compare(reader: Reader, addresses: Sequence[str], focus: str | None) -
         )
     reader.check()
     async with reader.session() as session:
-        results = await session.read_within(list(targets.values()), READING_SECONDS)
+        results = await session.read_within(list(targets.values()), reading_seconds(reader.settings))
     return await run_sync(lambda: comparison_of(results, focus, judge_for(reader.settings)))
 
 

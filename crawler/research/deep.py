@@ -13,6 +13,7 @@ from crawler.crawl.loop import crawl
 from crawler.crawl.window import Halt
 from crawler.errors import SearchError
 from crawler.model import Lead, Request, StopReason
+from crawler.neural.extras import require
 from crawler.reader import Reader
 from crawler.search.engine import Search
 from crawler.search.provider import Query
@@ -26,10 +27,12 @@ class Researcher:
     runs: RunStore
 
     def check(self, request: Request) -> None:
-        """Raises what can be known before a run is stored: a wrong provider, or no browser."""
+        """Raises what can be known before a run is stored: a wrong provider, no browser, a missing extra."""
         if request.search:
             self.search.plan(request.providers)
         self.reader.check()
+        if self.reader.settings.stance == "nli":
+            require("nli", "CITECRAWL_STANCE=nli")
 
     async def explore(self, run: RunRecord, halt: Halt) -> StopReason:
         seeds = run.seeds

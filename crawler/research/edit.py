@@ -12,9 +12,9 @@ from anyio.to_thread import run_sync
 
 from crawler import urls
 from crawler.errors import CitecrawlError, NotFoundError, UsageError
-from crawler.model import Capture, Finding, Miss, Outcome, Page, Status, now
-from crawler.net import limits
+from crawler.model import Finding, Miss, Outcome, Page, Status
 from crawler.reader import Reader
+from crawler.research.files import capture_file
 from crawler.research.judges import judge_for
 from crawler.research.run import conclude
 from crawler.settings import Settings
@@ -37,7 +37,7 @@ async def add_url(runs: RunStore, reader: Reader, run_id: str, url: str, origina
 
 async def add_file(runs: RunStore, reader: Reader, run_id: str, path: Path, original: str | None) -> Finding:
     with _editing(runs, run_id) as run:
-        capture = await run_sync(_capture, path)
+        capture = await run_sync(capture_file, path)
         _refuse_known(runs.findings(run.id), capture.url)
         page = await reader.extractor.extract(capture)
         if isinstance(page, Miss):
@@ -51,8 +51,7 @@ async def add_file(runs: RunStore, reader: Reader, run_id: str, path: Path, orig
         return await run_sync(_add, runs, reader.settings, run, page, f"from the file {path.name}", original)
 
 
-def drop(runs: RunStore, run_id: str, n: int, settings: Settings | None = None) -> Finding:
-    """Without `settings`, the rules compare the sources that are left."""
+def drop(runs: RunStore, run_id: str, n: int, settings: Settings) -> Finding:
     with _editing(runs, run_id) as run:
         findings = runs.findings(run.id)
         dropped = next((finding for finding in findings if finding.n == n), None)
@@ -62,7 +61,7 @@ def drop(runs: RunStore, run_id: str, n: int, settings: Settings | None = None) 
             )
         rest = tuple(finding for finding in findings if finding is not dropped)
         edited = _edited(run, findings, f"Source {n} was taken out by the user.")
-        conclude(runs, edited, rest, judge_for(settings) if settings else None)
+        conclude(runs, edited, rest, judge_for(settings))
         return dropped
 
 
@@ -86,22 +85,6 @@ def _editing(runs: RunStore, run_id: str) -> Iterator[RunRecord]:
 def _edited(run: RunRecord, findings: tuple[Finding, ...], *notes: str) -> RunRecord:
     last_number = max([run.last_number or 0, *(finding.n for finding in findings)])
     return replace(run, notes=(*run.notes, *notes), last_number=last_number)
-
-
-def _capture(path: Path) -> Capture:
-    try:
-        with path.open("rb") as file:
-            body = file.read(limits.MAX_DOCUMENT_BYTES + 1)
-    except OSError as error:
-        raise UsageError(
-            f"{path} can't be read ({error.strerror}); give a file or an http(s) URL."
-        ) from error
-    if not body:
-        raise CitecrawlError(f"{path} is empty; save it again.")
-    if miss := limits.oversize(str(path), body):
-        raise CitecrawlError(f"{path} was not added. {miss.detail} Add the part that you need.")
-    address = path.resolve().as_uri()
-    return Capture(address, address, 200, "", body, now(), own_copy=True)
 
 
 def _not_added(name: str, miss: Miss, cure: str) -> CitecrawlError:

@@ -116,11 +116,9 @@ async def _search(search: Search, queries: Sequence[str], depth: int) -> tuple[l
     deadline = anyio.current_time() + SEARCH_SECONDS
     for position, query in enumerate(queries):
         try:
-            with anyio.CancelScope(deadline=deadline) as scope:
-                # The two searches share many results, so the second looks further down for new ones.
-                results = await search.find([Query(query, depth + len(found))])
-            if scope.cancelled_caught:
-                raise SearchError("Search took too long. Try again, or choose another with CITECRAWL_SEARCH.")
+            # The two searches share many results, so the second looks further down for new ones.
+            wanted = Query(query, depth + len(found))
+            results = await search.find([wanted], seconds=deadline - anyio.current_time())
         except SearchError as error:
             if not position:
                 raise
@@ -204,5 +202,5 @@ def _blocks(check: FactCheck) -> Iterator[str]:
 
 def _quote(quote: Quote) -> str:
     source = f"{escape(quote.title) or 'Untitled'}, {escape(quote.published or 'undated')}"
-    why = f" Voice {quote.voice} {escape(quote.reason)}." if quote.reason else ""
+    why = f" This source {escape(quote.reason)}." if quote.reason else ""
     return f"- “{escape(quote.quote)}”\n  {source}, {address(quote.url)}.{why}"

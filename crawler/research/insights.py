@@ -20,9 +20,9 @@ from crawler.evidence.framing import framing
 from crawler.evidence.mentions import MAX_CONTEXT_CHARS, find_figures, find_quotations, sentences
 from crawler.evidence.question import Question
 from crawler.model import Capture, Miss, Page, now
-from crawler.net import limits
 from crawler.reader import Reader
 from crawler.research.analysis_results import Event, Insights, KeyPoint, NamedEntity, Speech, Statistic
+from crawler.research.files import capture_file
 from crawler.research.request import checked_query
 from crawler.text.tokens import language_code, terms
 
@@ -60,9 +60,7 @@ async def page_of_text(reader: Reader, content: str) -> Page:
 
 
 async def page_of_file(reader: Reader, path: Path) -> Page:
-    capture = await run_sync(_capture, path)
-    miss = limits.oversize(capture.url, capture.body)
-    return _read(str(path), miss or await reader.extractor.extract(capture))
+    return _read(str(path), await reader.extractor.extract(await run_sync(capture_file, path)))
 
 
 async def page_at(reader: Reader, url: str) -> Page:
@@ -135,15 +133,3 @@ def _read(name: str, result: Page | Miss) -> Page:
             f"{name} could not be read ({result.outcome}). {result.detail} Give it as plain text."
         )
     return result
-
-
-def _capture(path: Path) -> Capture:
-    try:
-        with path.open("rb") as file:
-            body = file.read(limits.MAX_DOCUMENT_BYTES + 1)
-    except OSError as error:
-        raise UsageError(
-            f"{path} can't be read ({error.strerror}); give a file, - or an http(s) URL."
-        ) from error
-    address = path.resolve().as_uri()
-    return Capture(address, address, 200, "", body, now(), own_copy=True)

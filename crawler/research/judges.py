@@ -28,3 +28,8 @@ def _model_judge(name: str) -> "Judge":
     from crawler.neural.entailment import Entailment
 
     return ModelJudge(name, Entailment(name))
+
+
+def reading_seconds(settings: Settings) -> float:
+    """How long a tool may read and still answer in time. A model needs its share, to load and to judge."""
+    return 35 if settings.stance == "rules" else 22

@@ -7,13 +7,14 @@ import anyio
 from anyio.to_thread import run_sync
 
 from crawler import urls
-from crawler.errors import CitecrawlError, SearchError
+from crawler.errors import CitecrawlError
 from crawler.evidence.claims import MAX_COMPARED_FACTS
 from crawler.evidence.facts import find_facts
+from crawler.evidence.rules import RULES
 from crawler.model import Budget, Lead, Page, Request, Verdict, now
 from crawler.reader import Reader
 from crawler.research.gather import OFF_TOPIC, Gathered, address_key, gather
-from crawler.research.judges import judge_for
+from crawler.research.judges import judge_for, reading_seconds
 from crawler.research.pack_content import best_pages, coverage_of, sources_of
 from crawler.research.request import checked_query
 from crawler.search.engine import Search
@@ -22,7 +23,6 @@ from crawler.settings import Settings
 from crawler.store.pack_format import Pack, PackSource, items_of, text_of
 from crawler.store.packs import Json, PackStore
 
-READING_SECONDS = 35
 SEARCH_SECONDS = 20
 MAX_RESULTS = 60
 LINKED_SOURCES = 3
@@ -39,16 +39,12 @@ async def build_pack(search: Search, reader: Reader, query: str, max_sources: in
     started = anyio.current_time()
     # Some results will be unreadable or beside the point, and the rest should leave a choice.
     count = min(MAX_RESULTS, 2 * wanted + 4)
-    try:
-        with anyio.fail_after(SEARCH_SECONDS):
-            results = await search.find([Query(query, count)])
-    except TimeoutError as error:
-        raise SearchError("Search did not answer in time; try again, or set CITECRAWL_SEARCH.") from error
+    results = await search.find([Query(query, count)], seconds=SEARCH_SECONDS)
     budget = Budget(
         max_depth=2 if deep else 0,
         max_findings=count + 2 * wanted,
         max_pages=count + 4 * wanted,
-        seconds=READING_SECONDS - (anyio.current_time() - started),
+        seconds=reading_seconds(settings) - (anyio.current_time() - started),
     )
     seeds = [Lead(urls.without_anchor(hit.url)) for hit in results.hits[:count]]
     gathered = await gather(reader, Request(query, budget), seeds)
@@ -62,7 +58,7 @@ async def add_source(reader: Reader, pack_id: str, url: str, deep: bool) -> tupl
     store = PackStore(settings.packs_folder)
     query = (await run_sync(store.get, pack_id)).query
     reader.check()
-    budget = Budget(max_depth=int(deep), max_branching=2 * LINKED_SOURCES, seconds=READING_SECONDS)
+    budget = Budget(max_depth=int(deep), max_branching=2 * LINKED_SOURCES, seconds=reading_seconds(settings))
     gathered = await gather(reader, Request(query, budget), [Lead(url, given=True)], fresh=True)
     said: list[str] = []
     pack = await run_sync(store.update, pack_id, lambda data: _added(data, url, gathered, settings, said))
@@ -72,13 +68,13 @@ async def add_source(reader: Reader, pack_id: str, url: str, deep: bool) -> tupl
 
 
 def _create(settings: Settings, query: str, gathered: Gathered, wanted: int) -> Pack:
-    judge = judge_for(settings)
+    judge = judge_for(settings)  # For the coverage map only: a model has time for one pass.
     found = gathered.findings()
     pages, scores = {n: f.page for n, f in enumerate(found)}, {n: f.score for n, f in enumerate(found)}
     facts = find_facts([query], pages)
     telling = {fact.source for fact in facts}
-    chosen = {n: pages[n] for n in best_pages(scores, pages, facts, wanted, judge)}
-    sources = sources_of(query, chosen, [fact for fact in facts if fact.source in chosen], [], judge)
+    chosen = {n: pages[n] for n in best_pages(scores, pages, facts, wanted, RULES)}
+    sources = sources_of(query, chosen, [fact for fact in facts if fact.source in chosen], [], RULES)
     notes = gathered.left_out()
     notes += [
         f"{p.final_url} was left out: no sentence in it both bears on the query and stands alone."
@@ -120,7 +116,7 @@ def _added(data: Json, url: str, gathered: Gathered, settings: Settings, said: l
         facts = [fact for fact in facts if fact.source]
     pages = {n: page for n, page in pages.items() if n == 0 or any(fact.source == n for fact in facts)}
     staying = [source for source, key in zip(known, keys, strict=True) if key not in own]
-    first, *rest = sources_of(query, pages, facts, staying, judge)
+    first, *rest = sources_of(query, pages, facts, staying, RULES)
     places = [place for place, key in enumerate(keys) if key in own]
     entries = _with_source(entries, places, first) + [source.model_dump() for source in rest]
     said += [f"{'Replaced' if places else 'Added'} {first.url}."]

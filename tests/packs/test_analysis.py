@@ -86,3 +86,12 @@ def test_in_a_pack_a_source_that_debunks_a_claim_contests_it(debunk):
     ]
     (claim,) = coverage_of("dredging", sources, RULES)
     assert (claim.claim, claim.mentioned_by, claim.contested_by) == (FORTY, ["a.example"], ["b.example"])
+
+
+def test_a_dispute_is_shown_once_though_its_sentences_can_each_take_in_the_next():
+    texts = (
+        "Harbours in Averland used 6.2 terawatt-hours of electricity in 2024. This was more than all farms used.",
+        "Harbours in Averland used 4.9 terawatt-hours of electricity in 2024. That finding comes from our survey.",
+    )
+    pages = [make_page(f"http://site{n}.test/", text) for n, text in enumerate(texts)]
+    assert len(comparison_of(pages, "harbour electricity", RULES).contradictions) == 1
