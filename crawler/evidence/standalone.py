@@ -41,7 +41,7 @@ _OPENERS = {
     "en": r"it|its|this|that|these|those|they|their|them|he|his|she|her|such|here|there(?! (?:is|are|w|ha))"
     r"|however|but|and|or|nor|yet|so|also|thus|hence|therefore|then|instead|moreover|furthermore|further,"
     r"|additionally|besides|nevertheless|nonetheless|meanwhile|otherwise|consequently|accordingly|similarly"
-    r"|likewise|conversely|alternatively|finally|lastly|still|again|indeed|rather|both(?! \w+ and)|neither"
+    r"|likewise|conversely|alternatively|finally|lastly|still|again|indeed|rather|both(?! \w+ and)|neither|none(?! of)"
     r"|either|another|others?|(?:first|second|third|next)(?:ly)?,|in (?:addition|contrast|particular|turn"
     r"|fact|short),|in other words|by (?:contrast|comparison)|for (?:example|instance)|as a result,|as such"
     r"|even so|if (?:so|not)|on the other hand|at the same time|since then|the (?:latter|former|same|rest"
