@@ -1,19 +1,18 @@
 """Decides what each visit is worth and what to follow from it. It keeps the crawl's state, in pop order."""
 
 from collections.abc import Sequence
-from statistics import median
 
 from crawler import urls
 from crawler.crawl import links
 from crawler.crawl.filters import outside_dates, wanted_domain
 from crawler.crawl.frontier import Frontier
 from crawler.crawl.relevance import Relevance
+from crawler.crawl.subject import upper_median
 from crawler.model import Lead, Miss, Page, Request, Verdict, Visit
 from crawler.text.fingerprints import Fingerprint, are_copies, fingerprint
 
-THRESHOLD_SHARE = 0.3
+THRESHOLD_SHARE = 0.45
 """Of the median score of the better half of the seeds."""
-THRESHOLD_FLOOR = 0.11
 
 
 class Judge:
@@ -24,9 +23,7 @@ class Judge:
         self._read: set[str] = set()
         self._findings: dict[str, Fingerprint] = {}
         chosen = request.budget.threshold
-        self.threshold = (
-            _threshold([self._relevance.score(page) for page in seeds]) if chosen is None else chosen
-        )
+        self.threshold = _threshold(self._relevance, seeds) if chosen is None else chosen
 
     @property
     def findings(self) -> int:
@@ -70,6 +67,5 @@ class Judge:
             self._frontier.follow(lead, score, links.rank(page, wanted, self._relevance))
 
 
-def _threshold(seed_scores: list[float]) -> float:
-    better_half = sorted(seed_scores)[len(seed_scores) // 2 :]
-    return max(THRESHOLD_FLOOR, THRESHOLD_SHARE * median(better_half or [0]))
+def _threshold(relevance: Relevance, seeds: Sequence[Page]) -> float:
+    return max(relevance.floor, THRESHOLD_SHARE * upper_median(map(relevance.score, seeds)))

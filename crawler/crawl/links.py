@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit
 from crawler import urls
 from crawler.crawl.relevance import Relevance
 from crawler.model import Link, Page, Region
+from crawler.text.rarity import MAX_RARITY, term_rarity
+from crawler.text.tokens import terms
 
 MAX_PATH_SEGMENTS = 15
 
@@ -25,6 +27,9 @@ _NO_SOURCE_QUERY = re.compile(r"(^|&)(action=(edit|history|login)|replytocom=|sh
 _REGION_WEIGHT = {Region.MAIN: 1.0, Region.ASIDE: 0.5, Region.MENU: 0.2}
 _UNMATCHED = 0.1
 """What a link is worth when none of its words is in the query: its page vouches for it."""
+_KINSHIP_WEIGHT = 6.0
+_RARITY_WEIGHT = 1.5
+"""An anchor with a rare word names something particular, and one of common words a page about everything."""
 
 
 def is_trap(url: str) -> bool:
@@ -55,7 +60,12 @@ def rank(page: Page, wanted: Callable[[str], bool], relevance: Relevance) -> lis
         path = re.sub(r"[\W_]+", " ", unquote(f"{parts.path} {parts.query} {parts.fragment}"))
         anchor = relevance.coverage(f"{link.text} {path}", page.language)
         nearby = relevance.coverage(link.context, page.language)
-        return (_UNMATCHED + anchor + nearby / 2) * _REGION_WEIGHT[link.region]
+        value = _UNMATCHED + anchor + nearby / 2
+        if link.region is not Region.MENU:
+            rarest = max((term_rarity(t, page.language) for t in terms(link.text, page.language)), default=0)
+            value += _KINSHIP_WEIGHT * relevance.kinship(link.text, page.language)
+            value += _RARITY_WEIGHT * rarest / MAX_RARITY
+        return value * _REGION_WEIGHT[link.region]
 
     ranked = sorted(((worth(link), link) for link in links), key=lambda pair: -pair[0])
     least = 0 if menu_only else _UNMATCHED * _REGION_WEIGHT[Region.MENU]

@@ -4,14 +4,21 @@ import math
 from collections.abc import Collection, Sequence
 from functools import cache
 
+from crawler.crawl.subject import MIN_SEEDS, Subject, upper_median
 from crawler.model import Page
 from crawler.text.passages import PASSAGE_TERMS, passages
 from crawler.text.rarity import rarities
 from crawler.text.tfidf import Weights
-from crawler.text.tokens import terms
+from crawler.text.tokens import language_code, query_language, terms
 
 BEST_PASSAGES = 3
 FIT_PASSAGES_PER_SEED = 200
+FLOOR = 0.11
+"""The least that a relevant page scores for a short query."""
+SHORT_QUERY_TERMS = 3
+LIKENESS_SHARE = 0.7
+MATCH_KEPT = 0.7
+"""A page that answers the query keeps this much of its match, however unlike the seeds it is."""
 
 _Query = dict[str, float]
 """A wording's terms, each with its share of the weight."""
@@ -26,12 +33,35 @@ class Relevance:
         self._weights = Weights(sample)
         self._wordings = wordings
         self._queries = cache(self._queries_in)
+        self.floor = _floor(self._queries(query_language(wordings[0])))
+        matches = [self._match(page) for page in seeds]
+        self._usual_match = upper_median(matches)
+        relevant: dict[str, dict[str, Page]] = {}
+        for page, match in zip(seeds, matches, strict=True):
+            if match >= self.floor and not page.listing:
+                relevant.setdefault(language_code(page.language), {})[page.final_url] = page
+        self._subjects = {
+            code: Subject(list(pages.values())) for code, pages in relevant.items() if len(pages) >= MIN_SEEDS
+        }
 
     def score(self, page: Page) -> float:
-        """From 0 to 1. It rests on the page's best passages, so that length neither helps nor hurts much."""
+        """From 0 to 1: how well it matches the query, and how like the relevant seeds it is."""
+        score = match = self._match(page)
+        subject = self._subjects.get(language_code(page.language))
+        if subject and not page.listing:
+            likeness = subject.likeness(page) * self._usual_match
+            score = max(MATCH_KEPT * match, (1 - LIKENESS_SHARE) * match + LIKENESS_SHARE * likeness)
+        return round(min(1.0, score), 4)
+
+    def kinship(self, text: str, language: str | None) -> float:
+        """A short text's cosine with the words of the relevant seeds, or 0 if there are too few of those."""
+        subject = self._subjects.get(language_code(language))
+        return subject.cosine(text, language) if subject else 0.0
+
+    def _match(self, page: Page) -> float:
+        """It rests on the page's best passages, so that length neither helps nor hurts much."""
         found, title = _passages(page), terms(page.title, page.language)
-        best = max((self._score(query, found, title) for query in self._queries(page.language)), default=0.0)
-        return round(best, 4)
+        return max((self._score(query, found, title) for query in self._queries(page.language)), default=0.0)
 
     def coverage(self, text: str, language: str | None) -> float:
         """The share of the query's weight that a short text holds."""
@@ -60,6 +90,13 @@ class Relevance:
                 weights = {term: value * math.sqrt(idf[term]) for term, value in rarity.items()}
                 queries.append({term: value / sum(weights.values()) for term, value in weights.items()})
         return queries
+
+
+def _floor(queries: list[_Query]) -> float:
+    """No passage holds the whole of a long question, so the floor falls as the shortest wording grows."""
+    # The sum of the squared shares is 1/n for n terms of equal weight.
+    focus = max((sum(share**2 for share in query.values()) for query in queries), default=1.0)
+    return FLOOR * min(1, SHORT_QUERY_TERMS * focus)
 
 
 def _covered(query: _Query, present: Collection[str]) -> float:

@@ -12,6 +12,7 @@ COMMON_ZIPF = 6.3
 """On the Zipf scale, where "the" is 7.7 and a word met once in a million is 3."""
 UNLISTED_ZIPF = 3.0
 MIN_RARITY = 0.3
+MAX_RARITY = COMMON_ZIPF - UNLISTED_ZIPF
 FRAMING_SHARE = 0.25
 
 # Words that frame a question, and that its answers seldom use.
@@ -35,6 +36,22 @@ def rarities(query: str, language: str | None) -> dict[str, float]:
             zipf = _zipf(word.lower() if len(own) == 1 else term, code, query_language(query))
             weights[term] = max(MIN_RARITY, COMMON_ZIPF - zipf) * (FRAMING_SHARE if term in framing else 1)
     return weights
+
+
+def term_rarity(term: str, language: str | None) -> float:
+    """From 0 to `MAX_RARITY`, for any term of a page. A number or a lone letter names no subject."""
+    if term[0].isdigit() or (len(term) == 1 and term.isascii()):
+        return 0.0
+    return _term_rarities(language_code(language)).get(term, MAX_RARITY)
+
+
+@cache
+def _term_rarities(code: str) -> dict[str, float]:
+    totals: dict[str, float] = {}
+    for word, frequency in _frequencies(code).items():
+        for term in terms(word, code):
+            totals[term] = totals.get(term, 0) + frequency
+    return {term: max(MIN_RARITY, COMMON_ZIPF - math.log10(total) - 9) for term, total in totals.items()}
 
 
 def _zipf(word: str, *codes: str) -> float:
