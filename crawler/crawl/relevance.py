@@ -15,7 +15,8 @@ BEST_PASSAGES = 3
 FIT_PASSAGES_PER_SEED = 200
 FLOOR = 0.11
 """The least that a relevant page scores for a short query."""
-SHORT_QUERY_TERMS = 3
+SHORT_QUERY_TERMS = 2
+LONG_QUERY_TERMS = 8
 LIKENESS_SHARE = 0.7
 MATCH_KEPT = 0.7
 """A page that answers the query keeps this much of its match, however unlike the seeds it is."""
@@ -33,8 +34,8 @@ class Relevance:
         self._weights = Weights(sample)
         self._wordings = wordings
         self._queries = cache(self._queries_in)
-        self.floor = _floor(self._queries(query_language(wordings[0])))
         matches = [self._match(page) for page in seeds]
+        self.floor = _floor(self._queries(query_language(wordings[0])), max(matches, default=0))
         self._usual_match = upper_median(matches)
         relevant: dict[str, dict[str, Page]] = {}
         for page, match in zip(seeds, matches, strict=True):
@@ -92,11 +93,15 @@ class Relevance:
         return queries
 
 
-def _floor(queries: list[_Query]) -> float:
-    """No passage holds the whole of a long question, so the floor falls as the shortest wording grows."""
+def _floor(queries: list[_Query], best_match: float) -> float:
+    """No passage holds the whole of a long question, so the floor falls as the shortest wording grows.
+
+    It falls sooner once a seed has shown that the search found the subject.
+    """
     # The sum of the squared shares is 1/n for n terms of equal weight.
     focus = max((sum(share**2 for share in query.values()) for query in queries), default=1.0)
-    return FLOOR * min(1, SHORT_QUERY_TERMS * focus)
+    strict = FLOOR * min(1, LONG_QUERY_TERMS * focus)
+    return strict if best_match < strict else FLOOR * min(1, SHORT_QUERY_TERMS * focus)
 
 
 def _covered(query: _Query, present: Collection[str]) -> float:

@@ -1,0 +1,81 @@
+"""Widening the query from the seeds, on webs held in memory."""
+
+import pytest
+
+from crawler.model import Budget, Link, Request, Verdict
+from tests.builders import make_page
+from tests.crawl.test_loop import filler, run, url, verdicts
+
+pytestmark = pytest.mark.anyio
+
+# The query, a sentence that answers it, one on its subject in other words, and one on another subject.
+TEXTS = {
+    "en": (
+        "harbour dredging permits",
+        "Harbour dredging permits are required.",
+        "Barges dump silt and sediment from the estuary channel at licensed offshore grounds.",
+        "The orchestra rehearsed a symphony for violins and trumpets.",
+    ),
+    "de": (
+        "Genehmigung für Baggerarbeiten im Hafen",
+        "Baggerarbeiten im Hafen brauchen eine Genehmigung.",
+        "Schuten verklappen Schlick und Sedimente aus der Fahrrinne vor der Küste.",
+        "Das Orchester probte eine Sinfonie für Geigen und Trompeten.",
+    ),
+    "fr": (
+        "permis de dragage des ports",
+        "Le dragage des ports exige un permis.",
+        "Des barges rejettent au large la vase et les sédiments du chenal.",
+        "L'orchestre a répété une symphonie pour violons et trompettes.",
+    ),
+    "ja": (
+        "港湾浚渫の許可",
+        "港湾浚渫には許可が必要だ。",
+        "土運船が航路の堆積土砂を沖合の処分場に投棄する。",
+        "楽団は弦楽器と金管楽器の交響曲を練習した。",
+    ),
+}
+SEEDS = ["s0", "s1", "s2", "s3"]
+
+
+def page(name, text, language="en", **fields):
+    return make_page(url(name), f"{text} {filler(name, 8)}", title="", language=language, **fields)
+
+
+@pytest.mark.parametrize("language", TEXTS)
+async def test_a_page_in_the_words_of_the_seeds_is_found_though_it_has_none_of_the_query(language):
+    query, answer, kindred, other = TEXTS[language]
+    links = (Link(url("other"), "1"), Link(url("kindred"), "2"))
+    web = [page(name, f"{answer} {kindred}", language, links=links) for name in SEEDS]
+    web += [page("kindred", kindred, language), page("other", other, language)]
+    found = verdicts((await run(web, SEEDS, request=Request(query)))[1])
+    assert (found["kindred"], found["other"]) == (Verdict.FINDING, Verdict.BELOW_THRESHOLD)
+
+
+@pytest.mark.parametrize("language", TEXTS)
+async def test_off_topic_seeds_give_no_findings_however_alike_they_are(language):
+    query, _, _, other = TEXTS[language]
+    _, visits = await run([page(name, other, language) for name in SEEDS], SEEDS, request=Request(query))
+    assert {visit.verdict for visit in visits} == {Verdict.BELOW_THRESHOLD}
+
+
+async def test_seeds_that_share_two_words_with_a_longer_question_give_no_findings():
+    query = "harbour dredging permits, sediment disposal fees and appeals"
+    web = [make_page(url(name), f"Sailing club fees at the harbour. {filler(name, 60)}") for name in SEEDS]
+    _, visits = await run(web, SEEDS, request=Request(query))
+    assert {visit.verdict for visit in visits} == {Verdict.BELOW_THRESHOLD}
+
+
+async def test_a_page_that_answers_the_query_is_found_however_unlike_the_seeds_it_is():
+    _, answer, kindred, other = TEXTS["en"]
+    web = [page(name, f"{answer} {kindred}", links=(Link(url("unlike"), "1"),)) for name in SEEDS]
+    web.append(make_page(url("unlike"), *[other] * 80, answer * 3, title=""))
+    assert verdicts((await run(web, SEEDS))[1])["unlike"] is Verdict.FINDING
+
+
+async def test_a_link_in_the_words_of_the_seeds_is_followed_first():
+    query, answer, kindred, _ = TEXTS["en"]
+    links = (Link(url("other"), "Symphony rehearsals"), Link(url("kindred"), "Estuary sediment"))
+    web = [page(name, f"{answer} {kindred}", links=links if name == "s0" else ()) for name in SEEDS]
+    _, visits = await run(web, SEEDS, request=Request(query, Budget(max_branching=1)))
+    assert list(verdicts(visits)) == [*SEEDS, "kindred"]
