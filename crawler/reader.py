@@ -11,6 +11,7 @@ from anyio.to_thread import run_sync
 from crawler import __version__, urls
 from crawler.browser.find import find_browser
 from crawler.browser.pool import BrowserPool, Context
+from crawler.extract.thin import has_grown, may_grow
 from crawler.extract.whole import as_whole
 from crawler.model import Capture, Miss, Outcome, Page
 from crawler.net.addresses import AddressRules
@@ -58,7 +59,7 @@ class Reader:
 
     def check(self) -> None:
         """Raises if a browser is needed and there is none."""
-        if self.settings.render == "always":
+        if self.settings.render != "never":
             find_browser(self.settings.browser)
 
     @asynccontextmanager
@@ -108,6 +109,8 @@ class Session:
         self._run_id = run_id
         self._fresh = fresh
         self._context = Context()
+        self._scripted: set[str] = set()
+        """The origins whose pages have been seen to need the browser."""
         self._http = HttpClient(reader.guard, reader.settings.timeout_ms / 1000)
 
     async def aclose(self) -> None:
@@ -128,7 +131,7 @@ class Session:
                 await run_sync(reader.pages.keep, cached, None, None, run_id)
                 return cached
         video = video_id(url)
-        capture, result = await (self._watch(url, video, languages) if video else self._try(url, whole))
+        capture, result = await (self._watch(url, video, languages) if video else self._open(url, whole))
         if isinstance(result, Page):
             assert isinstance(capture, Capture)
             await run_sync(reader.pages.keep, result, capture, key, run_id)
@@ -184,12 +187,27 @@ class Session:
         capture = await fetch_captions(url, video, languages, reader.guard, settings.timeout_ms / 1000)
         return capture, capture if isinstance(capture, Miss) else await reader.extractor.extract(capture)
 
-    async def _try(self, url: str, whole: bool) -> tuple[Capture | Miss, Page | Miss]:
+    async def _open(self, url: str, whole: bool) -> tuple[Capture | Miss, Page | Miss]:
+        """In the browser, over plain HTTP, or first the one and then the other, as `RENDER` says."""
+        mode, origin = self._reader.settings.render, urls.origin(url)
+        if mode != "auto":
+            return await self._try(url, whole, render=mode == "always")
+        if origin in self._scripted or urls.is_route(url.partition("#")[2]):
+            return await self._try(url, whole, render=True)
+        capture, sent = await self._try(url, whole, render=False)
+        if isinstance(capture, Miss) or not may_grow(capture, sent):
+            return capture, sent
+        capture, rendered = await self._try(url, whole, render=True)
+        if has_grown(sent, rendered):
+            self._scripted.add(origin)
+        return capture, rendered
+
+    async def _try(self, url: str, whole: bool, render: bool) -> tuple[Capture | Miss, Page | Miss]:
         """What the last try brought, and what was made of it."""
         reader = self._reader
         retries = Retries((reader.queue, reader.pacer), reader.settings.timeout_ms / 1000)
         while True:
-            capture = await self._fetch(url)
+            capture = await self._fetch(url, render)
             if isinstance(capture, Capture):
                 if video := video_id(capture.final_url):
                     return await self._watch(url, video, ())
@@ -202,7 +220,7 @@ class Session:
             if _is_bot_check(result) or not await retries.again(capture):
                 return capture, retries.final(result)
 
-    async def _fetch(self, url: str) -> Capture | Miss:
+    async def _fetch(self, url: str, render: bool) -> Capture | Miss:
         reader = self._reader
         interval = await self._interval(url)
         if isinstance(interval, Miss):
@@ -211,7 +229,7 @@ class Session:
         if seconds := await reader.queue.wait(url, interval):
             return held(url, seconds)
         turns: list[str] = []
-        while isinstance(result := await self._load(url, turns), _Postponed):
+        while isinstance(result := await self._load(url, turns, render), _Postponed):
             if seconds := await reader.pacer.wait(result.url, result.interval_seconds):
                 result = held(result.url, seconds)
                 break
@@ -223,7 +241,7 @@ class Session:
             )
         return result
 
-    async def _load(self, url: str, turns: Sequence[str]) -> Capture | Miss:
+    async def _load(self, url: str, turns: Sequence[str], render: bool) -> Capture | Miss:
         """`turns` names the origins whose turn has been waited for."""
         reader = self._reader
         last_origin = None
@@ -243,7 +261,7 @@ class Session:
                 return held(target, seconds) if seconds else None
             return _Postponed(target, Outcome.TIMEOUT, "The site's turn did not come in time.", interval)
 
-        if reader.settings.render == "never":
+        if not render:
             return await self._http.get(url, gate)
         return await reader.browser.render(self._context, url, gate, self._permit)
 

@@ -44,7 +44,7 @@ class Settings(BaseSettings):
     brave_api_key: SecretStr | None = Field(default=None, validation_alias=_also("BRAVE_API_KEY"))
     tavily_api_key: SecretStr | None = Field(default=None, validation_alias=_also("TAVILY_API_KEY"))
     browser: str | None = None
-    render: Literal["always", "never"] = "always"
+    render: Literal["always", "auto", "never"] = "always"
     min_interval_ms: int = Field(
         default=1000, ge=0, validation_alias=_also("MIN_INTERVAL_MS", "FETCH_MIN_INTERVAL_MS")
     )

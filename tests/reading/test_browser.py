@@ -101,3 +101,16 @@ def test_a_headless_shell_is_preferred_and_none_at_all_says_how_to_get_one(tmp_p
 def test_a_summary_between_the_title_and_the_main_landmark_is_kept(read, serve):
     page = "<h1>Port data</h1><p>It lists the vessels that came in.</p><main><p>Ask for one year.</p></main>"
     assert "It lists the vessels that came in." in read(serve({"/": page}).url()).text
+
+
+@pytest.mark.anyio
+async def test_auto_starts_the_browser_only_for_a_thin_page_and_then_keeps_to_it_on_that_site(serve, home):
+    long = [f"The harbour was dredged in week {n}, and the silt was taken out to sea." for n in range(20)]
+    full = article("Tides", *long, after=f"<script>const text = 'Silt builds up.'; {WRITE}</script>")
+    thin = scripted("write('Silt builds up each winter, and most of all after a storm.')")
+    server = serve({"/short": article("Tides", long[0]), "/full": full, "/thin": thin, "/later": full})
+    async with reader_with(home, render="auto") as reader, reader.session() as session:
+        pages = [await session.read(server.url(path)) for path in ("/short", "/full", "/thin", "/later")]
+    assert ["Silt builds up" in page.text for page in pages] == [False, False, True, True]
+    asked = [request.path for request in server.requests if request.path in server.app]
+    assert asked == ["/short", "/full", "/thin", "/thin", "/later"]
