@@ -13,7 +13,7 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from crawler.browser import egress
 from crawler.browser.find import find_browser
 from crawler.browser.install import is_root
-from crawler.browser.instance import Instance, is_driver_loss, stop
+from crawler.browser.instance import Instance, hush_driver_loss, is_driver_loss, stop
 from crawler.browser.processes import Family
 from crawler.errors import BrowserError
 from crawler.net.proxy import Guard
@@ -64,6 +64,7 @@ class Chromium:
         name = f"citecrawl-{secrets.token_hex(8)}"
         scratch, flag = str(Path(tempfile.gettempdir(), name)), f"--{name}"
         driver = browser = None
+        hush_driver_loss()
         try:
             with anyio.move_on_after(LAUNCH_SECONDS * 2 + 5):
                 driver = await async_playwright().start()

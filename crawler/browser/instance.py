@@ -3,8 +3,10 @@
 import asyncio
 import math
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
 
 import anyio
 import psutil
@@ -18,6 +20,7 @@ from crawler.browser.processes import Family, overgrown
 CLOSE_SECONDS = 5
 FROZEN_SECONDS = 8
 """A browser that answers nothing for this long is replaced."""
+_DRIVER_LOSS = "reading from the driver"
 _TICK_SECONDS = 0.05
 _CENSUS_TICKS = 5
 _IDLE_TICK_SECONDS = 1
@@ -27,7 +30,27 @@ def is_driver_loss(error: BaseException) -> bool:
     """Playwright reports the death of its driver as a bare `Exception`, known only by its words."""
     if isinstance(error, BaseExceptionGroup):
         return all(map(is_driver_loss, error.exceptions))
-    return isinstance(error, ConnectionError) or "reading from the driver" in str(error)
+    return isinstance(error, ConnectionError) or _DRIVER_LOSS in str(error)
+
+
+@dataclass(frozen=True, slots=True)
+class _DriverLossFilter:
+    following: Callable[[asyncio.AbstractEventLoop, dict[str, Any]], object] | None
+
+    def __call__(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if _DRIVER_LOSS in str(context.get("exception")):
+            return
+        if self.following:
+            self.following(loop, context)
+        else:
+            loop.default_exception_handler(context)
+
+
+def hush_driver_loss() -> None:
+    """A dead driver fails Playwright's own futures, which nobody awaits. The pool has dealt with the loss."""
+    loop = asyncio.get_running_loop()
+    if not isinstance(handler := loop.get_exception_handler(), _DriverLossFilter):
+        loop.set_exception_handler(_DriverLossFilter(handler))
 
 
 class Instance:
