@@ -62,7 +62,7 @@ def _blocks(report: Report) -> Iterator[str]:
     for theme in report.themes:
         if theme.heading or len(report.themes) > 1:
             yield f"### {escape(theme.heading or 'Other findings')}"
-        yield _list(map(_statement, theme.statements))
+        yield bullets(map(_statement, theme.statements))
     figures = (f"**{escape('; '.join(f.values))}**: {_statement(f.statement)}" for f in report.figures)
     yield from _section("Figures", figures)
     yield from _section("Timeline", map(_event, report.timeline))
@@ -78,10 +78,10 @@ def _comparison(report: Report, method: str) -> Iterator[str]:
     for dispute in report.disputes:
         yield f"**Disputed.** {escape(dispute.reason)}"
         sides = {"One side": dispute.one_side, "Other side": dispute.other_side}
-        yield _list(f"{name}: {_statement(one)}" for name, side in sides.items() for one in side)
+        yield bullets(f"{name}: {_statement(one)}" for name, side in sides.items() for one in side)
     for agreement in report.agreements:
         yield f"**Agreed** by {agreement.voices} independent voices."
-        yield _list(map(_statement, agreement.statements))
+        yield bullets(map(_statement, agreement.statements))
     lacking = [
         name for name, found in (("dispute", report.disputes), ("agreement", report.agreements)) if not found
     ]
@@ -93,12 +93,12 @@ def _comparison(report: Report, method: str) -> Iterator[str]:
 
 
 def _section(heading: str, items: Iterable[str]) -> Iterator[str]:
-    if body := _list(items):
+    if body := bullets(items):
         yield f"## {heading}"
         yield body
 
 
-def _list(items: Iterable[str]) -> str:
+def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
 

@@ -5,17 +5,13 @@ from collections.abc import Iterable
 import regex
 
 from crawler.export import markdown
-from crawler.export.markdown import escape
+from crawler.export.markdown import bullets, escape
 
 _WEB_ADDRESS = regex.compile(r"(https?://\S+)")
 
 
 def document(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
-
-
-def bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
 
 
 def section(heading: str, items: Iterable[str], level: int = 2) -> str:

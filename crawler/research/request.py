@@ -73,10 +73,10 @@ def make_request(
         budget=budget,
         seeds=tuple(urls.without_anchor(urls.require(seed)) for seed in seeds),
         search=search,
-        providers=_listed(providers),
+        providers=listed(providers),
         also=tuple(checked_query(wording, "other wording") for wording in also),
-        include_domains=tuple(map(_domain, _listed(include_domains))),
-        exclude_domains=tuple(map(_domain, _listed(exclude_domains))),
+        include_domains=tuple(map(_domain, listed(include_domains))),
+        exclude_domains=tuple(map(_domain, listed(exclude_domains))),
         since=_date(since, "since"),
         until=_date(until, "until"),
         save_memory=save_memory,
@@ -92,7 +92,7 @@ def make_request(
     return request
 
 
-def _listed(values: Iterable[str]) -> tuple[str, ...]:
+def listed(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(part.strip() for value in values for part in value.split(",") if part.strip())
 
 

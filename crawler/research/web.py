@@ -12,7 +12,7 @@ from crawler.model import Miss, Page
 from crawler.net import limits
 from crawler.net.videos import VIDEO_ID, video_id, watch_url
 from crawler.reader import Reader
-from crawler.research.request import checked_query
+from crawler.research.request import checked_query, listed
 from crawler.search.engine import Search
 from crawler.search.provider import Period, Query
 
@@ -49,7 +49,7 @@ async def search_once(
     search: Search, text: str, count: int, period: Period, providers: Iterable[str] = ()
 ) -> SearchJson:
     query = Query(checked_query(text), count, period)
-    results = await search.find([query], _listed(providers), ANSWER_SECONDS)
+    results = await search.find([query], listed(providers), ANSWER_SECONDS)
     return SearchJson(
         query=query.text,
         results=[HitJson(title=hit.title, url=hit.url, snippet=hit.snippet) for hit in results.hits[:count]],
@@ -83,7 +83,7 @@ async def read_once(
 async def transcript_of(reader: Reader, address: str, languages: Iterable[str] = ()) -> TranscriptJson:
     from crawler.evidence.statements import timestamp_at
 
-    address, codes = address.strip(), _listed(languages)
+    address, codes = address.strip(), listed(languages)
     video = address if VIDEO_ID.fullmatch(address) else video_id(urls.require(address))
     if video is None:
         raise UsageError(
@@ -119,7 +119,3 @@ def transcript_markdown(transcript: TranscriptJson) -> str:
             *(f"{parts[0]} {escape(parts[-1])}".strip() for parts in lines),
         ]
     )
-
-
-def _listed(values: Iterable[str]) -> tuple[str, ...]:
-    return tuple(part.strip() for value in values for part in value.split(",") if part.strip())
