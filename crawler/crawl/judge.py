@@ -9,6 +9,7 @@ from crawler.crawl.frontier import Frontier
 from crawler.crawl.relevance import Relevance
 from crawler.crawl.subject import upper_median
 from crawler.model import Lead, Miss, Page, Request, Verdict, Visit
+from crawler.neural.embeddings import Embedder
 from crawler.text.fingerprints import Fingerprint, are_copies, fingerprint
 
 THRESHOLD_SHARE = 0.45
@@ -16,10 +17,12 @@ THRESHOLD_SHARE = 0.45
 
 
 class Judge:
-    def __init__(self, request: Request, frontier: Frontier, seeds: Sequence[Page]) -> None:
+    def __init__(
+        self, request: Request, frontier: Frontier, seeds: Sequence[Page], embedder: Embedder | None
+    ) -> None:
         self._request = request
         self._frontier = frontier
-        self._relevance = Relevance(request.wordings, seeds)
+        self._relevance = Relevance(request.wordings, seeds, embedder)
         self._read: set[str] = set()
         self._findings: dict[str, Fingerprint] = {}
         chosen = request.budget.threshold

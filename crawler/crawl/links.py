@@ -30,6 +30,9 @@ _UNMATCHED = 0.1
 _KINSHIP_WEIGHT = 6.0
 _RARITY_WEIGHT = 1.5
 """An anchor with a rare word names something particular, and one of common words a page about everything."""
+_MEANING_WEIGHT = 6.0
+MAX_EMBEDDED_LINKS = 64
+"""The best ones by their words. It bounds what one page can cost."""
 
 
 def is_trap(url: str) -> bool:
@@ -68,5 +71,12 @@ def rank(page: Page, wanted: Callable[[str], bool], relevance: Relevance) -> lis
         return value * _REGION_WEIGHT[link.region]
 
     ranked = sorted(((worth(link), link) for link in links), key=lambda pair: -pair[0])
+    if meaning := relevance.meaning(page.language):
+        best = ranked[:MAX_EMBEDDED_LINKS]
+        cosines = meaning.cosines([link.text for _, link in best])
+        for i, ((value, link), cosine) in enumerate(zip(best, cosines, strict=True)):
+            if link.region is not Region.MENU:
+                ranked[i] = (value + _MEANING_WEIGHT * max(0, cosine) * _REGION_WEIGHT[link.region], link)
+        ranked.sort(key=lambda pair: -pair[0])
     least = 0 if menu_only else _UNMATCHED * _REGION_WEIGHT[Region.MENU]
     return [urls.without_anchor(link.url) for value, link in ranked if value > least]

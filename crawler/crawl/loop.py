@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from anyio.to_thread import run_sync
 
@@ -10,13 +11,22 @@ from crawler.crawl.window import Halt, Read, Window
 from crawler.model import Lead, Miss, Outcome, Request, StopReason, Visit
 from crawler.tasks import task_group
 
+if TYPE_CHECKING:
+    from crawler.neural.embeddings import Embedder
+
 WINDOW = 12
 """Reads in flight. More than the browser has tabs, so that one slow page does not idle them."""
 
 
 async def crawl(
-    request: Request, seeds: Sequence[Lead], read: Read, record: Callable[[Visit], None], halt: Halt
+    request: Request,
+    seeds: Sequence[Lead],
+    read: Read,
+    record: Callable[[Visit], None],
+    halt: Halt,
+    embedder: "Embedder | None" = None,
 ) -> StopReason:
+    """With an `embedder`, meaning counts beside TF-IDF in the scores and in the choice of links."""
     budget = request.budget
     frontier = Frontier(seeds, budget)
     async with task_group() as tasks:
@@ -30,7 +40,7 @@ async def crawl(
         await run_sync(import_module, "crawler.crawl.judge")  # scikit-learn loads while they are read.
         from crawler.crawl.judge import Judge
 
-        judge = await run_sync(Judge, request, frontier, await window.pages())
+        judge = await run_sync(Judge, request, frontier, await window.pages(), embedder)
         cut_short = False
         while window:
             lead, result = await window.next()

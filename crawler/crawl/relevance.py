@@ -4,8 +4,10 @@ import math
 from collections.abc import Collection, Sequence
 from functools import cache
 
+from crawler.crawl.meaning import Meaning
 from crawler.crawl.subject import MIN_SEEDS, Subject, upper_median
 from crawler.model import Page
+from crawler.neural.embeddings import Embedder
 from crawler.text.passages import PASSAGE_TERMS, passages
 from crawler.text.rarity import rarities
 from crawler.text.tfidf import Weights
@@ -20,21 +22,26 @@ LONG_QUERY_TERMS = 8
 LIKENESS_SHARE = 0.7
 MATCH_KEPT = 0.7
 """A page that answers the query keeps this much of its match, however unlike the seeds it is."""
+MEANING_SHARE = 0.6
+"""Of a page's likeness, where there are embeddings."""
+MODEL_LANGUAGE = "en"
 
 _Query = dict[str, float]
 """A wording's terms, each with its share of the weight."""
 
 
 class Relevance:
-    def __init__(self, wordings: Sequence[str], seeds: Sequence[Page]) -> None:
+    def __init__(
+        self, wordings: Sequence[str], seeds: Sequence[Page], embedder: Embedder | None = None
+    ) -> None:
+        cut = [_passages(page) for page in seeds]
         sample = []
-        for page in seeds:
-            found = _passages(page)
+        for found in cut:
             sample += found[:: math.ceil(len(found) / FIT_PASSAGES_PER_SEED) or 1]
         self._weights = Weights(sample)
         self._wordings = wordings
         self._queries = cache(self._queries_in)
-        matches = [self._match(page) for page in seeds]
+        matches = [self._match(page, found) for page, found in zip(seeds, cut, strict=True)]
         self.floor = _floor(self._queries(query_language(wordings[0])), max(matches, default=0))
         self._usual_match = upper_median(matches)
         relevant: dict[str, dict[str, Page]] = {}
@@ -44,24 +51,47 @@ class Relevance:
         self._subjects = {
             code: Subject(list(pages.values())) for code, pages in relevant.items() if len(pages) >= MIN_SEEDS
         }
+        self._meaning = None
+        if embedder and MODEL_LANGUAGE in relevant and query_language(wordings[0]) == MODEL_LANGUAGE:
+            self._meaning = Meaning(embedder, wordings, list(relevant[MODEL_LANGUAGE].values()))
+        self._seed_scores = {
+            page.url: self._widened(page, match) for page, match in zip(seeds, matches, strict=True)
+        }
 
     def score(self, page: Page) -> float:
         """From 0 to 1: how well it matches the query, and how like the relevant seeds it is."""
-        score = match = self._match(page)
-        subject = self._subjects.get(language_code(page.language))
-        if subject and not page.listing:
-            likeness = subject.likeness(page) * self._usual_match
-            score = max(MATCH_KEPT * match, (1 - LIKENESS_SHARE) * match + LIKENESS_SHARE * likeness)
+        if page.url in self._seed_scores:
+            return self._seed_scores[page.url]
+        return self._widened(page, self._match(page, _passages(page)))
+
+    def meaning(self, language: str | None) -> Meaning | None:
+        """None without an embedder, and for a language that its model does not know."""
+        return self._meaning if language_code(language) == MODEL_LANGUAGE else None
+
+    def _widened(self, page: Page, match: float) -> float:
+        score = match
+        if (likeness := self._likeness(page)) is not None:
+            widened = (1 - LIKENESS_SHARE) * match + LIKENESS_SHARE * likeness * self._usual_match
+            score = max(MATCH_KEPT * match, widened)
         return round(min(1.0, score), 4)
+
+    def _likeness(self, page: Page) -> float | None:
+        if page.listing:
+            return None
+        subject, meaning = self._subjects.get(language_code(page.language)), self.meaning(page.language)
+        if subject and meaning:
+            return (1 - MEANING_SHARE) * subject.likeness(page) + MEANING_SHARE * meaning.likeness(page)
+        either = subject or meaning
+        return either.likeness(page) if either else None
 
     def kinship(self, text: str, language: str | None) -> float:
         """A short text's cosine with the words of the relevant seeds, or 0 if there are too few of those."""
         subject = self._subjects.get(language_code(language))
         return subject.cosine(text, language) if subject else 0.0
 
-    def _match(self, page: Page) -> float:
+    def _match(self, page: Page, found: list[list[str]]) -> float:
         """It rests on the page's best passages, so that length neither helps nor hurts much."""
-        found, title = _passages(page), terms(page.title, page.language)
+        title = terms(page.title, page.language)
         return max((self._score(query, found, title) for query in self._queries(page.language)), default=0.0)
 
     def coverage(self, text: str, language: str | None) -> float:

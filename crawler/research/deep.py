@@ -4,6 +4,7 @@ from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from typing import TYPE_CHECKING
 
 from anyio.to_thread import run_sync
 
@@ -19,6 +20,9 @@ from crawler.search.engine import Search
 from crawler.search.provider import Query
 from crawler.store.runs import RunRecord, RunStore
 
+if TYPE_CHECKING:
+    from crawler.neural.embeddings import Embedder
+
 
 @dataclass(frozen=True, slots=True)
 class Researcher:
@@ -33,8 +37,14 @@ class Researcher:
         self.reader.check()
         if self.reader.settings.stance == "nli":
             require("nli", "CITECRAWL_STANCE=nli")
+        if self.reader.settings.semantic:
+            require("semantic", "CITECRAWL_SEMANTIC=true")
 
     async def explore(self, run: RunRecord, halt: Halt) -> StopReason:
+        embedder = None
+        if self.reader.settings.semantic:
+            with halt.scope():  # A first use downloads the model, which must not hold up a stop.
+                embedder = await run_sync(self._embedder, abandon_on_cancel=True)
         seeds = run.seeds
         if seeds is None:
             with halt.scope():
@@ -44,7 +54,17 @@ class Researcher:
             assert halt.reason
             return halt.reason
         async with self.reader.session(run.id) as session:
-            return await crawl(run.request, seeds, session.read, partial(self.runs.add_visit, run.id), halt)
+            return await crawl(
+                run.request, seeds, session.read, partial(self.runs.add_visit, run.id), halt, embedder
+            )
+
+    def _embedder(self) -> "Embedder":
+        """Loaded, so that a model that can't be had fails the run before anything is searched or read."""
+        from crawler.neural.embeddings import embedder_for
+
+        embedder = embedder_for(self.reader.settings)
+        embedder.load()
+        return embedder
 
     async def _seeds(self, request: Request) -> tuple[tuple[Lead, ...], list[str]]:
         given = tuple(Lead(url, given=True) for url in request.seeds)
