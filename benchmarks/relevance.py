@@ -1,87 +1,162 @@
-"""How many of the right pages the crawl finds, beside simpler ways. Pages are held in memory, not rendered."""
+"""How many of the right pages the crawl finds on two labelled sites, beside simpler ways and crawl4ai."""
 
-import heapq
-from collections import deque
-from collections.abc import Callable
-from itertools import count, islice
+import argparse
+import json
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
 import anyio
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from benchmarks.corpora import Corpus, Topic
-from benchmarks.rig import data_folder
-from crawler.crawl.frontier import DECAY
+from benchmarks import peers
+from benchmarks.corpora import NAMES, Corpus, Topic
+from benchmarks.corpus_site import served
+from benchmarks.relevance_baselines import BUDGET, breadth_first, literal_loop
+from benchmarks.rig import loopback_settings
+from crawler.app import open_app
 from crawler.crawl.loop import crawl
-from crawler.crawl.window import Halt
-from crawler.model import Budget, Lead, Page, Region, Request, Verdict, Visit
+from crawler.crawl.window import Halt, Read
+from crawler.errors import CitecrawlError
+from crawler.model import Lead, Page, Request, StopReason, Verdict, Visit
+from crawler.neural.embeddings import embedder_for
+from crawler.settings import Settings
+from crawler.tasks import task_group
+from fixtures_site.search import terms
 
-BUDGET = Budget(max_depth=3, max_branching=4, max_pages=100)
 TOP = 25
-LITERAL_THRESHOLD = 0.05
+TOPICS_AT_ONCE = 3
+CACHE_SECONDS = 24 * 3600
 
-Method = Callable[[Corpus, Topic], list[str]]
-"""Gives the addresses of its findings, best first."""
-
-
-def search_alone(_: Corpus, topic: Topic) -> list[str]:
-    return list(topic.seeds)
+Findings = list[list[str]]
+"""For each topic, the addresses of its findings, best first."""
 
 
-def breadth_first(corpus: Corpus, topic: Topic) -> list[str]:
-    """Every page is a finding, in the order of reading."""
-    queue, known, found = deque((url, 0) for url in topic.seeds), set(topic.seeds), list[str]()
-    while queue and len(found) < BUDGET.max_findings:
-        url, depth = queue.popleft()
-        found.append(url)
-        if depth < BUDGET.max_depth:
-            queue += [(target, depth + 1) for target in _first_links(corpus.page(url), known)]
-    return found
+@dataclass(frozen=True, slots=True)
+class Trial:
+    corpus: Corpus
+    topics: Sequence[Topic]
+    home: Path
+    """Shared by the methods, so that citecrawl's cache spares them a second reading of a page."""
+    in_memory: bool
+
+    def settings(self, semantic: bool = False) -> Settings:
+        return loopback_settings(
+            self.home,
+            search=("searxng",),
+            searxng_url=self.corpus.site,
+            cache_ttl_seconds=CACHE_SECONDS,
+            semantic=semantic,
+        )
+
+    async def recall(self, url: str) -> Page:
+        return self.corpus.page(url)
+
+    async def each_topic(self, find: Callable[[Topic], Awaitable[list[str]]]) -> Findings:
+        found: dict[Topic, list[str]] = {}
+        waiting = iter(self.topics)
+
+        async def work() -> None:
+            for topic in waiting:
+                found[topic] = await find(topic)
+
+        async with task_group() as tasks:
+            for _ in range(1 if self.in_memory else TOPICS_AT_ONCE):
+                tasks.start_soon(work)
+        return [found[topic] for topic in self.topics]
 
 
-def literal_loop(corpus: Corpus, topic: Topic) -> list[str]:
-    """The crawl's rules and no more: first links, whole-page cosine and a fixed threshold."""
-    vectors = TfidfVectorizer(stop_words="english")
-    vectors.fit([topic.query, *(corpus.page(url).text for url in topic.seeds)])
-    query, order, known = vectors.transform([topic.query]), count(), set(topic.seeds)
-    heap = [(-1.0, next(order), 0, url) for url in topic.seeds]
-    found: dict[str, float] = {}
-    for _ in range(BUDGET.max_pages):
-        if not heap or len(found) >= BUDGET.max_findings:
-            break
-        *_, depth, url = heapq.heappop(heap)
-        page = corpus.page(url)
-        score = float((vectors.transform([f"{page.title} {page.text}"]) @ query.T).sum())
-        if score >= LITERAL_THRESHOLD:
-            found[url] = score
-            for target in _first_links(page, known) if depth < BUDGET.max_depth else ():
-                heapq.heappush(heap, (-score * DECAY, next(order), depth + 1, target))
-    return sorted(found, key=lambda url: -found[url])
+async def search_alone(trial: Trial) -> Findings:
+    return [list(topic.seeds) for topic in trial.topics]
 
 
-def citecrawl(corpus: Corpus, topic: Topic) -> list[str]:
-    async def read(url: str) -> Page:
-        return corpus.page(url)
+async def baseline(method: Callable[[Read, Topic], Awaitable[list[str]]], trial: Trial) -> Findings:
+    if trial.in_memory:
+        return await trial.each_topic(partial(method, trial.recall))
+    async with open_app(trial.settings()) as app, app.reader.session() as session:
+        return await trial.each_topic(partial(method, session.read))
 
+
+async def citecrawl(trial: Trial, semantic: bool = False) -> Findings:
+    """Whole runs, from the search to the report. What kept pages from being findings goes to stderr."""
+    if trial.in_memory:
+        return await trial.each_topic(partial(_loop_alone, trial, semantic))
+    verdicts: Counter[str] = Counter()
+    async with open_app(trial.settings(semantic)) as app:
+
+        async def research(topic: Topic) -> list[str]:
+            run_id = app.jobs.start(Request(topic.query, BUDGET))
+            await app.jobs.wait(run_id)
+            runs = app.store.runs
+            record = runs.get(run_id)
+            if tuple(seed.url for seed in record.seeds or ()) != topic.seeds:
+                raise CitecrawlError(f"The search gave other seeds for {topic.query!r}.")
+            if record.stop_reason is StopReason.DEADLINE:
+                raise CitecrawlError(f"The run for {topic.query!r} ran out of time; use an idle machine.")
+            verdicts.update(visit.verdict for visit in runs.visits(run_id))
+            return [finding.page.url for finding in runs.findings(run_id)]
+
+        findings = await trial.each_topic(research)
+    _note("Visits: " + ", ".join(f"{number} {verdict}" for verdict, number in verdicts.most_common()))
+    return findings
+
+
+async def _loop_alone(trial: Trial, semantic: bool, topic: Topic) -> list[str]:
     visits: list[Visit] = []
-    seeds = [Lead(url) for url in topic.seeds]
-    anyio.run(lambda: crawl(Request(topic.query, BUDGET), seeds, read, visits.append, Halt()))
+    request, seeds = Request(topic.query, BUDGET), [Lead(url) for url in topic.seeds]
+    embedder = embedder_for(trial.settings(semantic)) if semantic else None
+    await crawl(request, seeds, trial.recall, visits.append, Halt(), embedder=embedder)
     findings = [visit for visit in visits if visit.verdict is Verdict.FINDING]
     return [visit.lead.url for visit in sorted(findings, key=lambda visit: -(visit.score or 0))]
 
 
-def _first_links(page: Page, known: set[str]) -> list[str]:
-    """The first new ones, which become known. The simple methods are spared the menu, to be fair rivals."""
-    new = (link.url for link in page.links if link.region is Region.MAIN and link.url not in known)
-    first = list(islice(new, BUDGET.max_branching))
-    known.update(first)
-    return first
+async def crawl4ai(method: str, trial: Trial) -> Findings:
+    home = trial.home / method
+    home.mkdir()
+    topics = [
+        {"query": topic.query, "keywords": _keywords(topic.query), "seeds": topic.seeds}
+        for topic in trial.topics
+    ]
+    job = asdict(BUDGET) | {"method": method, "topics": topics}
+    # It caches link previews in the user's home, and would load every root certificate anew for each page.
+    environment = peers.environment(home) | dict.fromkeys(("HOME", "USERPROFILE", "SSL_CERT_DIR"), str(home))
+    environment.pop("SSL_CERT_FILE", None)
+    done = await anyio.run_process(
+        peers.command("crawl4ai_relevance.py"), input=json.dumps(job).encode(), env=environment, check=False
+    )
+    if done.returncode:
+        raise CitecrawlError(f"crawl4ai failed: {done.stderr.decode(errors='replace')[-2000:]}")
+    findings: Findings = json.loads(done.stdout)
+    return findings
 
 
-def figures(corpus: Corpus, method: Method) -> tuple[float, float, float]:
+def _keywords(query: str) -> list[str]:
+    """crawl4ai looks for them anywhere in an address, so stems serve it better than words."""
+    words = " ".join(word for word in query.lower().split() if word not in ENGLISH_STOP_WORDS)
+    return [term for term in dict.fromkeys(terms(words)) if len(term) > 2]
+
+
+METHODS: dict[str, Callable[[Trial], Awaitable[Findings]]] = {
+    "search": search_alone,
+    "citecrawl": citecrawl,  # Early, since it fills the cache faster than the baselines do.
+    "citecrawl-semantic": partial(citecrawl, semantic=True),
+    "breadth-first": partial(baseline, breadth_first),
+    "literal-loop": partial(baseline, literal_loop),
+    "crawl4ai-best-first": partial(crawl4ai, "best-first"),
+    "crawl4ai-adaptive": partial(crawl4ai, "adaptive"),
+}
+
+
+def figures(topics: Sequence[Topic], findings: Findings) -> tuple[float, float, float]:
     """Means over the topics: relevant findings, precision, and relevant findings among the top ones."""
-    hits = [[url in topic.relevant for url in method(corpus, topic)] for topic in corpus.topics]
+    hits = [[url in topic.relevant for url in urls] for topic, urls in zip(topics, findings, strict=True)]
     return (
         mean(sum(row) for row in hits),
         mean(sum(row) / max(1, len(row)) for row in hits),
@@ -89,16 +164,51 @@ def figures(corpus: Corpus, method: Method) -> tuple[float, float, float]:
     )
 
 
-def run(data: Path) -> None:
+def run(
+    data: Path,
+    corpora: Sequence[str] = NAMES,
+    methods: Sequence[str] = tuple(METHODS),
+    queries: int | None = None,
+    in_memory: bool = False,
+) -> None:
     print(f"| Corpus | Method | Relevant findings | Precision | Relevant in the top {TOP} |")
-    print("|---|---|---|---|---|")
-    for name in ("wikispeedia", "cisi"):
-        corpus = Corpus(data, name)
-        for method in (search_alone, breadth_first, literal_loop, citecrawl):
-            relevant, precision, top = figures(corpus, method)
-            label = method.__name__.replace("_", " ")
-            print(f"| {name} | {label} | {relevant:.1f} | {precision:.2f} | {top:.1f} |", flush=True)
+    print("|---|---|---|---|---|", flush=True)
+    for name in corpora:
+        with (
+            nullcontext(Corpus(data, name)) if in_memory else served(data, name) as corpus,
+            tempfile.TemporaryDirectory() as home,
+        ):
+            trial = Trial(corpus, corpus.topics[:queries], Path(home), in_memory)
+            for method in methods:
+                if not (in_memory and method.startswith("crawl4ai")):
+                    _row(name, method, trial)
+
+
+def _row(name: str, method: str, trial: Trial) -> None:
+    began = time.monotonic()
+    try:
+        findings = anyio.run(METHODS[method], trial)
+    except CitecrawlError as error:  # A missing extra need not cost the other rows.
+        print(f"| {name} | {method} | not measured | | |", flush=True)
+        _note(str(error))
+        return
+    relevant, precision, top = figures(trial.topics, findings)
+    print(f"| {name} | {method} | {relevant:.1f} | {precision:.2f} | {top:.1f} |", flush=True)
+    _note(f"{time.monotonic() - began:.0f} s")
+
+
+def _note(text: str) -> None:
+    print(f"    {text}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    run(data_folder(__doc__))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, metavar="DIR", help="see docs/benchmarks.md")
+    parser.add_argument("--corpus", nargs="+", choices=NAMES, default=NAMES)
+    parser.add_argument("--method", nargs="+", choices=METHODS, default=tuple(METHODS))
+    parser.add_argument("--queries", type=int, metavar="N", help="only the first N of each corpus")
+    parser.add_argument("--in-memory", action="store_true", help="for tuning: no server, browser or crawl4ai")
+    options = parser.parse_args()
+    if options.queries is not None and options.queries < 1:
+        parser.error("--queries must be 1 or more")
+    run(options.data, options.corpus, list(dict.fromkeys(options.method)), options.queries, options.in_memory)
