@@ -1,9 +1,9 @@
 """A labelled collection served on loopback as a site with menus, and a search that answers as SearXNG does."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from textwrap import shorten
@@ -18,17 +18,17 @@ from fixtures_site.server import Request, Response, Server
 def served(data: Path, name: str) -> Iterator[Corpus]:
     with Server({}) as server:
         corpus = Corpus(data, name, server.url(""))
-        server.app = partial(_answer, corpus)
+        server.app = partial(_answer, corpus, cache(partial(_html, corpus)))
         yield corpus
 
 
-def _answer(corpus: Corpus, request: Request) -> Response:
+def _answer(corpus: Corpus, html: Callable[[str], str], request: Request) -> Response:
     if request.path == "/search":
         hits = [(url, corpus.documents[url]) for url in corpus.search(request.query["q"])]
         results = [{"url": url, "title": hit.title, "content": _opening(hit)} for url, hit in hits]
         return Response(json.dumps({"results": results}), content_type="application/json")
     url = corpus.site + quote(request.path)
-    return Response(_html(corpus, url)) if url in corpus.documents else Response("Not found", status=404)
+    return Response(html(url)) if url in corpus.documents else Response("Not found", status=404)
 
 
 def _html(corpus: Corpus, url: str) -> str:

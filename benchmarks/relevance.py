@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import re
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -104,7 +106,7 @@ async def citecrawl(trial: Trial, semantic: bool = False) -> Findings:
             return [finding.page.url for finding in runs.findings(run_id)]
 
         findings = await trial.each_topic(research)
-    _note("Visits: " + ", ".join(f"{number} {verdict}" for verdict, number in verdicts.most_common()))
+    _note("citecrawl's visits: " + ", ".join(f"{n} {verdict}" for verdict, n in verdicts.most_common()))
     return findings
 
 
@@ -120,12 +122,9 @@ async def _loop_alone(trial: Trial, semantic: bool, topic: Topic) -> list[str]:
 async def crawl4ai(method: str, trial: Trial) -> Findings:
     home = trial.home / method
     home.mkdir()
-    topics = [
-        {"query": topic.query, "keywords": _keywords(topic.query), "seeds": topic.seeds}
-        for topic in trial.topics
-    ]
+    topics = [_for_crawl4ai(topic) for topic in trial.topics]
     job = asdict(BUDGET) | {"method": method, "topics": topics}
-    # It caches link previews in the user's home, and would load every root certificate anew for each page.
+    # It makes folders in the user's home, and would load every root certificate anew for each page.
     environment = peers.environment(home) | dict.fromkeys(("HOME", "USERPROFILE", "SSL_CERT_DIR"), str(home))
     environment.pop("SSL_CERT_FILE", None)
     done = await anyio.run_process(
@@ -137,10 +136,11 @@ async def crawl4ai(method: str, trial: Trial) -> Findings:
     return findings
 
 
-def _keywords(query: str) -> list[str]:
-    """crawl4ai looks for them anywhere in an address, so stems serve it better than words."""
-    words = " ".join(word for word in query.lower().split() if word not in ENGLISH_STOP_WORDS)
-    return [term for term in dict.fromkeys(terms(words)) if len(term) > 2]
+def _for_crawl4ai(topic: Topic) -> dict[str, Sequence[str]]:
+    """It knows no stop words or stems, and does better when it is given their benefit."""
+    words = [word for word in re.findall(r"\w+", topic.query.lower()) if word not in ENGLISH_STOP_WORDS]
+    stems = [stem for stem in dict.fromkeys(terms(" ".join(words))) if len(stem) > 2]
+    return {"seeds": topic.seeds, "words": words, "stems": stems}
 
 
 METHODS: dict[str, Callable[[Trial], Awaitable[Findings]]] = {
@@ -173,15 +173,28 @@ def run(
 ) -> None:
     print(f"| Corpus | Method | Relevant findings | Precision | Relevant in the top {TOP} |")
     print("|---|---|---|---|---|", flush=True)
-    for name in corpora:
-        with (
-            nullcontext(Corpus(data, name)) if in_memory else served(data, name) as corpus,
-            tempfile.TemporaryDirectory() as home,
-        ):
-            trial = Trial(corpus, corpus.topics[:queries], Path(home), in_memory)
-            for method in methods:
-                if not (in_memory and method.startswith("crawl4ai")):
-                    _row(name, method, trial)
+    theirs = [method for method in methods if method.startswith("crawl4ai")]
+    ours = [method for method in methods if method not in theirs]
+    with ExitStack() as stack:
+        trials = {}
+        for name in corpora:
+            corpus = Corpus(data, name) if in_memory else stack.enter_context(served(data, name))
+            home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            trials[name] = Trial(corpus, corpus.topics[:queries], home, in_memory)
+        # No figure depends on speed, so crawl4ai's process runs beside the rest.
+        beside = ThreadPoolExecutor(1)
+        stack.callback(beside.shutdown, cancel_futures=True)
+        rows = [
+            beside.submit(_row, name, method, trial)
+            for name, trial in trials.items()
+            for method in theirs
+            if not in_memory
+        ]
+        for name, trial in trials.items():
+            for method in ours:
+                _row(name, method, trial)
+        for row in rows:
+            row.result()
 
 
 def _row(name: str, method: str, trial: Trial) -> None:
@@ -194,7 +207,7 @@ def _row(name: str, method: str, trial: Trial) -> None:
         return
     relevant, precision, top = figures(trial.topics, findings)
     print(f"| {name} | {method} | {relevant:.1f} | {precision:.2f} | {top:.1f} |", flush=True)
-    _note(f"{time.monotonic() - began:.0f} s")
+    _note(f"{method} took {time.monotonic() - began:.0f} s.")
 
 
 def _note(text: str) -> None:

@@ -32,7 +32,7 @@ def keep_to_loopback(event: str, arguments: tuple[Any, ...]) -> None:
 async def best_first(crawler: Any, topic: dict[str, Any], job: dict[str, Any]) -> list[str]:
     from crawl4ai import BestFirstCrawlingStrategy, CrawlerRunConfig, KeywordRelevanceScorer
 
-    scorer, seeds = KeywordRelevanceScorer(topic["keywords"]), topic["seeds"]
+    scorer, seeds = KeywordRelevanceScorer(topic["stems"]), topic["seeds"]
     # It takes one start address. A state to resume from puts all the seeds in one queue, under one budget.
     queue = [{"score": -scorer.score(url), "depth": 0, "url": url, "parent_url": None} for url in seeds]
     strategy = BestFirstCrawlingStrategy(
@@ -81,16 +81,31 @@ async def adaptive(crawler: Any, topic: dict[str, Any], job: dict[str, Any]) -> 
         authority_weight=0,
     )
     crawl = AdaptiveCrawler(crawler, config, Strategy())
-    state = await crawl.digest(first, topic["query"])
+    state = await crawl.digest(first, " ".join(topic["words"]))
     return [page["url"] for page in crawl.get_relevant_content(top_k=len(state.knowledge_base))]
 
 
+def save_time() -> None:
+    """Changes no result: link previews are cached in memory, not in files, and so is a config's signature."""
+    from crawl4ai import AsyncUrlSeeder, async_configs
+
+    previews: dict[tuple[str, str], str] = {}
+
+    async def get(_: Any, kind: str, url: str) -> Any:
+        return json.loads(previews.get((kind, url), "null"))
+
+    async def put(_: Any, kind: str, url: str, preview: Any) -> None:
+        previews[kind, url] = json.dumps(preview)
+
+    AsyncUrlSeeder._cache_get, AsyncUrlSeeder._cache_set = get, put
+    async_configs.inspect = SimpleNamespace(**vars(inspect) | {"signature": lru_cache(8)(inspect.signature)})
+
+
 async def main(job: dict[str, Any]) -> list[list[str]]:
-    from crawl4ai import AsyncWebCrawler, CrawlerRunConfig, async_configs
+    from crawl4ai import AsyncWebCrawler, CrawlerRunConfig
     from crawl4ai.async_crawler_strategy import AsyncHTTPCrawlerStrategy
 
-    # These two save time and change no result. Each config, one a page, reads its own signature 100 times.
-    async_configs.inspect = SimpleNamespace(**vars(inspect) | {"signature": lru_cache(8)(inspect.signature)})
+    save_time()
     CrawlerRunConfig.set_defaults(verbose=False)
     method = {"best-first": best_first, "adaptive": adaptive}[job["method"]]
     async with AsyncWebCrawler(crawler_strategy=AsyncHTTPCrawlerStrategy()) as crawler:
