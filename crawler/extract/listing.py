@@ -1,6 +1,8 @@
 """Tells an index or a page of search results from a page with something of its own to say."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from crawler.extract.passages import Passage
 from crawler.model import BlockKind
@@ -12,6 +14,26 @@ MIN_CONTENTS_ENTRIES = 50
 MAX_PREFACE_CHARS = 2000
 MAX_LEAD_IN_CHARS = 30
 """A date or a reference number may stand before an entry's link."""
+MIN_OWN_TEXT_CHARS = 100
+
+_ELSEWHERE = re.compile(
+    r"(see also|(related|similar|further|other|linked)( \w+){0,2}|(cross.)?references|links|cited by|citations"
+    r"|siehe auch|verwandte \w+|weblinks|voir aussi|\w+ connexes|zie ook|véase también|関連\w{0,4})\W*",
+    re.IGNORECASE,
+)
+
+
+def pointers(passages: Sequence[Passage]) -> set[int]:
+    """The positions of the "See also" lists that follow a text, with their headings. They don't make it an index."""
+    found: set[int] = set()
+    has_text = False
+    for i, passage in enumerate(passages):
+        if has_text and passage.level and _ELSEWHERE.fullmatch(passage.text):
+            section = list(takewhile(lambda p: not p.level, passages[i + 1 :]))
+            if section and all(entry.is_mostly_links for entry in section):
+                found.update(range(i, i + 1 + len(section)))
+        has_text |= len(passage.text) >= MIN_OWN_TEXT_CHARS and not (passage.level or _is_entry(passage))
+    return found
 
 
 def is_listing(passages: Sequence[Passage]) -> bool:

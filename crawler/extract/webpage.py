@@ -14,7 +14,7 @@ from crawler.extract.dom import outline_of
 from crawler.extract.language import language_of
 from crawler.extract.legal import division_level
 from crawler.extract.links import links_of
-from crawler.extract.listing import is_listing
+from crawler.extract.listing import is_listing, pointers
 from crawler.extract.markdown import markdown_of
 from crawler.extract.media import decode
 from crawler.extract.outline import Box, is_hidden
@@ -43,6 +43,8 @@ def read_webpage(capture: Capture) -> Page | Miss:
     regions = regions_of(outline)
     written = [i for i, passage in enumerate(outline.passages) if passage.has_content]
     visible = [i for i in written if regions[i] is Region.MAIN]
+    if (lists := pointers([outline.passages[i] for i in visible])) and not is_document(outline, visible):
+        visible = [i for position, i in enumerate(visible) if position not in lists]
     shown = [outline.passages[i] for i in visible or written]
     listing = not shown or (is_listing(shown) and not is_document(outline, visible))
     kept = (visible or written) if listing or not visible else main_text(tree.html or "", outline, visible)

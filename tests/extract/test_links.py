@@ -83,3 +83,16 @@ def test_an_index_is_a_listing_whose_links_have_only_their_own_context(entries):
 )
 def test_a_page_with_its_own_prose_or_figures_is_no_listing(body):
     assert not read(f"<main><h1>Levy</h1>{body}</main>").listing
+
+
+@pytest.mark.parametrize("heading", ["See also", "Related documents", "Cited by:", "Siehe auch"])
+def test_an_abstract_above_a_long_list_of_pointers_is_a_text_of_its_own(heading):
+    abstract = (
+        "The study compares the levies of nine ports over ten years, and finds that dredging explains most."
+    )
+    abstract += " Ferries pay the least."
+    page = read(
+        f"<main><h1>Levy</h1><p>{abstract}</p><h2>{heading}</h2><ul>{repeated('<li>{a}</li>')}</ul></main>"
+    )
+    assert (page.listing, page.text) == (False, abstract)
+    assert links(page)["/r2"].region is Region.MAIN
