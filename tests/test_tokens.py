@@ -1,3 +1,5 @@
+import random
+
 from crawler.text.tokens import query_terms, terms
 
 
@@ -28,3 +30,10 @@ def test_unspaced_scripts_become_character_pairs():
 
 def test_a_query_loses_its_own_languages_stop_words_whatever_the_page():
     assert query_terms("Wie wird der Strom besteuert?", "en") == ["strom", "besteuert"]
+
+
+def test_a_text_has_the_same_terms_whether_or_not_it_is_all_ascii():
+    dice = random.Random(1)
+    for _ in range(300):
+        text = "".join(dice.choices("UUSab's019..,,_- ", k=30))
+        assert terms(f"{text} Zürich", "en") == terms(f"{text} Zurich", "en")

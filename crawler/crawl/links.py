@@ -2,16 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from urllib.parse import unquote, urlsplit
 
 from crawler import urls
+from crawler.crawl.meaning import Meaning
 from crawler.crawl.relevance import Relevance
 from crawler.model import Link, Page, Region
 from crawler.text.rarity import MAX_RARITY, term_rarity
 from crawler.text.tokens import terms
 
 MAX_PATH_SEGMENTS = 15
+TITLE_TERMS = 4
+MAX_EMBEDDED_LINKS = 32
+"""The best ones by their words. It bounds what one page can cost."""
 
 _NO_TEXT = re.compile(
     r"\.(jpe?g|png|gif|webp|avif|svg|ico|tiff?|mp[34]|m4[av]|mov|avi|webm|wav|ogg|zip|gz|tgz|bz2|xz|7z|rar|tar"
@@ -27,12 +31,13 @@ _NO_SOURCE_QUERY = re.compile(r"(^|&)(action=(edit|history|login)|replytocom=|sh
 _REGION_WEIGHT = {Region.MAIN: 1.0, Region.ASIDE: 0.5, Region.MENU: 0.2}
 _UNMATCHED = 0.1
 """What a link is worth when none of its words is in the query: its page vouches for it."""
-_KINSHIP_WEIGHT = 6.0
-_RARITY_WEIGHT = 1.5
-"""An anchor with a rare word names something particular, and one of common words a page about everything."""
-_MEANING_WEIGHT = 6.0
-MAX_EMBEDDED_LINKS = 64
-"""The best ones by their words. It bounds what one page can cost."""
+_ANCHOR_WEIGHT = 2.0
+_NEARBY_WEIGHT = 0.5
+_KINSHIP_WEIGHT = 5.0
+_PARTICULAR_WEIGHT = 1.5
+_MEANING_WEIGHT = 3.0
+
+_Valued = tuple[float, Link]
 
 
 def is_trap(url: str) -> bool:
@@ -56,27 +61,43 @@ def rank(page: Page, wanted: Callable[[str], bool], relevance: Relevance) -> lis
     A menu link that has nothing of the query is left out, unless menus are all that the page has.
     """
     links = [link for link in page.links if wanted(link.url) and not is_trap(link.url)]
-    menu_only = all(link.region is Region.MENU for link in page.links)
-
-    def worth(link: Link) -> float:
-        parts = urlsplit(link.url)
-        path = re.sub(r"[\W_]+", " ", unquote(f"{parts.path} {parts.query} {parts.fragment}"))
-        anchor = relevance.coverage(f"{link.text} {path}", page.language)
-        nearby = relevance.coverage(link.context, page.language)
-        value = _UNMATCHED + anchor + nearby / 2
-        if link.region is not Region.MENU:
-            rarest = max((term_rarity(t, page.language) for t in terms(link.text, page.language)), default=0)
-            value += _KINSHIP_WEIGHT * relevance.kinship(link.text, page.language)
-            value += _RARITY_WEIGHT * rarest / MAX_RARITY
-        return value * _REGION_WEIGHT[link.region]
-
-    ranked = sorted(((worth(link), link) for link in links), key=lambda pair: -pair[0])
+    ranked = _best_first((_worth(link, page.language, relevance), link) for link in links)
     if meaning := relevance.meaning(page.language):
-        best = ranked[:MAX_EMBEDDED_LINKS]
-        cosines = meaning.cosines([link.text for _, link in best])
-        for i, ((value, link), cosine) in enumerate(zip(best, cosines, strict=True)):
-            if link.region is not Region.MENU:
-                ranked[i] = (value + _MEANING_WEIGHT * max(0, cosine) * _REGION_WEIGHT[link.region], link)
-        ranked.sort(key=lambda pair: -pair[0])
+        ranked = _with_meaning(ranked, meaning)
+    menu_only = all(link.region is Region.MENU for link in page.links)
     least = 0 if menu_only else _UNMATCHED * _REGION_WEIGHT[Region.MENU]
     return [urls.without_anchor(link.url) for value, link in ranked if value > least]
+
+
+def _worth(link: Link, language: str | None, relevance: Relevance) -> float:
+    parts = urlsplit(link.url)
+    path = re.sub(r"[\W_]+", " ", unquote(f"{parts.path} {parts.query} {parts.fragment}"))
+    value = _UNMATCHED + _ANCHOR_WEIGHT * relevance.coverage(f"{link.text} {path}", language)
+    value += _NEARBY_WEIGHT * relevance.coverage(link.context, language)
+    if link.region is not Region.MENU:
+        value += _KINSHIP_WEIGHT * relevance.kinship(link.text, language)
+        value += _PARTICULAR_WEIGHT * _particular(link.text, language)
+    return value * _REGION_WEIGHT[link.region]
+
+
+def _particular(anchor: str, language: str | None) -> float:
+    """From 0 to 1. A rare word or a whole title names one thing, and a common word a page about everything."""
+    found = terms(anchor, language)
+    if len(found) >= TITLE_TERMS:
+        return 1.0
+    return max((term_rarity(term, language) for term in found), default=0) / MAX_RARITY
+
+
+def _with_meaning(ranked: list[_Valued], meaning: Meaning) -> list[_Valued]:
+    anchors = [link.text for _, link in ranked if link.region is not Region.MENU][:MAX_EMBEDDED_LINKS]
+    cosines = dict(zip(anchors, meaning.cosines(anchors), strict=True))
+
+    def gain(link: Link) -> float:
+        cosine = 0 if link.region is Region.MENU else max(0, cosines.get(link.text, 0))
+        return _MEANING_WEIGHT * cosine * _REGION_WEIGHT[link.region]
+
+    return _best_first((value + gain(link), link) for value, link in ranked)
+
+
+def _best_first(valued: Iterable[_Valued]) -> list[_Valued]:
+    return sorted(valued, key=lambda pair: -pair[0])

@@ -11,9 +11,9 @@ from crawler.neural.embeddings import Embedder
 
 OPENING_CHARS = 600
 ANCHOR_CHARS = 100
-QUERY_SHARE = 0.5
+QUERY_SHARE = 0.65
 """Of the direction that stands for the subject. The seeds give the rest."""
-UNRELATED = 0.15
+UNRELATED = 0.1
 """The cosine that texts on different subjects reach."""
 MIN_USUAL_COSINE = 0.35
 
@@ -25,9 +25,11 @@ class Meaning:
 
     def __init__(self, embedder: Embedder, wordings: Sequence[str], seeds: Sequence[Page]) -> None:
         self._embedder = embedder
-        query = _unit(embedder.embed(wordings).sum(axis=0))
         openings = embedder.embed([_opening(page) for page in seeds])
         total = openings.sum(axis=0)
+        asked = embedder.embed(wordings)
+        # A wording that the model can't read is far from the seeds, and so counts for little.
+        query = _unit(np.maximum(asked @ total, 0) @ asked)
         self._centre = _centre(query, total)
         # A seed is compared with the others only, or it would be rewarded for resembling itself.
         self._seed_cosines = {

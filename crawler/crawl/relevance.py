@@ -20,14 +20,16 @@ FLOOR = 0.11
 SHORT_QUERY_TERMS = 2
 LONG_QUERY_TERMS = 8
 LIKENESS_SHARE = 0.7
+MEANING_SHARE = 0.7
+"""Of a page's score, where there are embeddings. Its words give the rest."""
 MATCH_KEPT = 0.7
 """A page that answers the query keeps this much of its match, however unlike the seeds it is."""
-MEANING_SHARE = 0.6
-"""Of a page's likeness, where there are embeddings."""
 MODEL_LANGUAGE = "en"
 
 _Query = dict[str, float]
 """A wording's terms, each with its share of the weight."""
+_Seeds = dict[str, dict[str, Page]]
+"""By language, then by address."""
 
 
 class Relevance:
@@ -44,24 +46,24 @@ class Relevance:
         matches = [self._match(page, found) for page, found in zip(seeds, cut, strict=True)]
         self.floor = _floor(self._queries(query_language(wordings[0])), max(matches, default=0))
         self._usual_match = upper_median(matches)
-        relevant: dict[str, dict[str, Page]] = {}
+        relevant: _Seeds = {}
         for page, match in zip(seeds, matches, strict=True):
             if match >= self.floor and not page.listing:
                 relevant.setdefault(language_code(page.language), {})[page.final_url] = page
         self._subjects = {
-            code: Subject(list(pages.values())) for code, pages in relevant.items() if len(pages) >= MIN_SEEDS
+            code: Subject(self._queries(code), list(pages.values()))
+            for code, pages in relevant.items()
+            if len(pages) >= MIN_SEEDS
         }
-        self._meaning = None
-        if embedder and MODEL_LANGUAGE in relevant and query_language(wordings[0]) == MODEL_LANGUAGE:
-            self._meaning = Meaning(embedder, wordings, list(relevant[MODEL_LANGUAGE].values()))
+        self._meaning = _meaning(embedder, wordings, relevant) if embedder else None
         self._seed_scores = {
-            page.url: self._widened(page, match) for page, match in zip(seeds, matches, strict=True)
+            page.final_url: self._widened(page, match) for page, match in zip(seeds, matches, strict=True)
         }
 
     def score(self, page: Page) -> float:
         """From 0 to 1: how well it matches the query, and how like the relevant seeds it is."""
-        if page.url in self._seed_scores:
-            return self._seed_scores[page.url]
+        if page.final_url in self._seed_scores:
+            return self._seed_scores[page.final_url]
         return self._widened(page, self._match(page, _passages(page)))
 
     def meaning(self, language: str | None) -> Meaning | None:
@@ -70,22 +72,15 @@ class Relevance:
 
     def _widened(self, page: Page, match: float) -> float:
         score = match
-        if (likeness := self._likeness(page)) is not None:
-            widened = (1 - LIKENESS_SHARE) * match + LIKENESS_SHARE * likeness * self._usual_match
-            score = max(MATCH_KEPT * match, widened)
-        return round(min(1.0, score), 4)
-
-    def _likeness(self, page: Page) -> float | None:
-        if page.listing:
-            return None
-        subject, meaning = self._subjects.get(language_code(page.language)), self.meaning(page.language)
-        if subject and meaning:
-            return (1 - MEANING_SHARE) * subject.likeness(page) + MEANING_SHARE * meaning.likeness(page)
-        either = subject or meaning
-        return either.likeness(page) if either else None
+        if not page.listing:
+            if subject := self._subjects.get(language_code(page.language)):
+                score += LIKENESS_SHARE * (subject.likeness(page) * self._usual_match - score)
+            if meaning := self.meaning(page.language):
+                score += MEANING_SHARE * (meaning.likeness(page) * self._usual_match - score)
+        return round(min(1.0, max(MATCH_KEPT * match, score)), 4)
 
     def kinship(self, text: str, language: str | None) -> float:
-        """A short text's cosine with the words of the relevant seeds, or 0 if there are too few of those."""
+        """A short text's cosine with the widened query, or 0 if too few seeds are relevant to widen it."""
         subject = self._subjects.get(language_code(language))
         return subject.cosine(text, language) if subject else 0.0
 
@@ -121,6 +116,15 @@ class Relevance:
                 weights = {term: value * math.sqrt(idf[term]) for term, value in rarity.items()}
                 queries.append({term: value / sum(weights.values()) for term, value in weights.items()})
         return queries
+
+
+def _meaning(embedder: Embedder, wordings: Sequence[str], relevant: _Seeds) -> Meaning | None:
+    """Only for a run in the model's language. The seeds tell that where a short query's words can't."""
+    asked = [wording for wording in wordings if query_language(wording) == MODEL_LANGUAGE]
+    seeds = list(relevant.get(MODEL_LANGUAGE, {}).values())
+    if asked and 2 * len(seeds) > sum(map(len, relevant.values())):
+        return Meaning(embedder, asked, seeds)
+    return None
 
 
 def _floor(queries: list[_Query], best_match: float) -> float:

@@ -14,6 +14,8 @@ OPENING_TERMS = 300
 OPENING_CHARS = 20 * OPENING_TERMS
 TITLE_REPEATS = 2
 SUBJECT_TERMS = 300
+FULL_AGREEMENT = 0.6
+"""Seeds with this cosine describe the subject alone. The less they agree, the more the query counts."""
 MIN_SEEDS = 3
 MIN_USUAL_COSINE = 0.08
 """Seeds that share next to nothing must not make a chance word look like a match."""
@@ -23,15 +25,17 @@ _Vector = Mapping[str, float]
 
 
 class Subject:
-    """Fixed from relevant seeds in one language."""
+    """Fixed from the query and its relevant seeds in one language."""
 
-    def __init__(self, seeds: Sequence[Page]) -> None:
+    def __init__(self, wordings: Iterable[_Vector], seeds: Sequence[Page]) -> None:
         openings = {page.final_url: _opening(page) for page in seeds}
-        self._centre = _centre(openings.values())
         # A seed is compared with the others only, or it would be rewarded for resembling itself.
+        others = {url: _centre(o for o in openings.values() if o is not own) for url, own in openings.items()}
+        agreement = median(_dot(own, others[url]) for url, own in openings.items())
+        query, share = _centre(wordings), max(0.0, 1 - agreement / FULL_AGREEMENT)
+        self._centre = _blend(query, _centre(openings.values()), share)
         self._seed_cosines = {
-            url: _dot(opening, _centre(other for other in openings.values() if other is not opening))
-            for url, opening in openings.items()
+            url: _dot(own, _blend(query, others[url], share)) for url, own in openings.items()
         }
         self._usual = max(MIN_USUAL_COSINE, upper_median(self._seed_cosines.values()))
 
@@ -68,6 +72,13 @@ def _centre(vectors: Iterable[_Vector]) -> _Vector:
         for term, weight in vector.items():
             total[term] = total.get(term, 0) + weight
     return _unit(dict(sorted(total.items(), key=lambda item: -item[1])[:SUBJECT_TERMS]))
+
+
+def _blend(query: _Vector, seeds: _Vector, query_share: float) -> _Vector:
+    total = {term: (1 - query_share) * weight for term, weight in seeds.items()}
+    for term, weight in query.items():
+        total[term] = total.get(term, 0) + query_share * weight
+    return _unit(total)
 
 
 def _unit(vector: _Vector) -> _Vector:

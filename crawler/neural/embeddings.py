@@ -67,12 +67,17 @@ def _pooled(network: Any, batch: list[list[int]]) -> NDArray[np.float32]:
 
 
 def _load(model: str) -> tuple[Any, Any]:
-    from onnxruntime import InferenceSession
+    from onnxruntime import InferenceSession, SessionOptions
     from tokenizers import Tokenizer
 
+    options = SessionOptions()
+    # Threads that spin between calls would take their cores from the browser.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         tokenizer = Tokenizer.from_file(_file(model, "tokenizer.json"))
-        network = InferenceSession(_file(model, "onnx/model.onnx"), providers=["CPUExecutionProvider"])
+        network = InferenceSession(
+            _file(model, "onnx/model.onnx"), options, providers=["CPUExecutionProvider"]
+        )
     except Exception as error:  # Neither library has a narrower class for a file that it can't read.
         reason = str(error).strip().partition("\n")[0][:200]
         raise CitecrawlError(

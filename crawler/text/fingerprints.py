@@ -1,11 +1,13 @@
 """Tells when two texts are copies of one article."""
 
 import zlib
+from itertools import islice
 
 from crawler.text.tokens import terms
 
 SHINGLE_TERMS = 3
 COPY_OVERLAP = 0.75
+SAMPLE_SHINGLES = 32
 
 Fingerprint = frozenset[int]
 
@@ -19,4 +21,7 @@ def fingerprint(text: str, language: str | None) -> Fingerprint:
 def are_copies(first: Fingerprint, second: Fingerprint) -> bool:
     """Measured against the longer one, so that an act is no copy of a page that quotes from it."""
     needed = COPY_OVERLAP * max(len(first), len(second))
-    return min(len(first), len(second)) >= needed and len(first & second) >= needed
+    # Each finding is compared with all before it. A copy misses a whole sample once in 4**32 times.
+    if min(len(first), len(second)) < needed or second.isdisjoint(islice(first, SAMPLE_SHINGLES)):
+        return False
+    return len(first & second) >= needed

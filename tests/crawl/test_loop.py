@@ -36,7 +36,7 @@ def off_topic(name, *targets):
     return make_page(url(name), filler(name), links=tuple(Link(url(target), "more") for target in targets))
 
 
-async def run(pages, seeds, delay=lambda url: 0, halt=None, request=None, **limits):
+async def run(pages, seeds, delay=lambda url: 0, halt=None, request=None, embedder=None, **limits):
     web, visits = {page.url: page for page in pages}, []
 
     async def read(address):
@@ -45,7 +45,7 @@ async def run(pages, seeds, delay=lambda url: 0, halt=None, request=None, **limi
 
     leads = [seed if isinstance(seed, Lead) else Lead(url(seed)) for seed in seeds]
     reason = await crawl(
-        request or Request(QUERY, Budget(**limits)), leads, read, visits.append, halt or Halt()
+        request or Request(QUERY, Budget(**limits)), leads, read, visits.append, halt or Halt(), embedder
     )
     return reason, visits
 

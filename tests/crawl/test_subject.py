@@ -35,11 +35,28 @@ TEXTS = {
         "楽団は弦楽器と金管楽器の交響曲を練習した。",
     ),
 }
+# An anchor in the query's words, one in the seeds' words, and one on another subject.
+ANCHORS = {
+    "en": ("Dredging permit", "Estuary sediment", "Symphony rehearsals"),
+    "de": ("Genehmigungen der Häfen", "Sediment der Fahrrinne", "Proben der Sinfonie"),
+    "fr": ("Permis du port", "Sédiment des chenaux", "Répétitions de la symphonie"),
+    "ja": ("浚渫許可について", "航路の土砂", "交響曲の練習"),
+}
 SEEDS = ["s0", "s1", "s2", "s3"]
 
 
 def page(name, text, language="en", **fields):
     return make_page(url(name), f"{text} {filler(name, 8)}", title="", language=language, **fields)
+
+
+def choice(language, words_of="seeds"):
+    """A web in which one link may be followed and the wrong one comes first, with its request."""
+    query, answer, kindred, other = TEXTS[language]
+    asked, akin, wrong = ANCHORS[language]
+    links = (Link(url("wrong"), wrong), Link(url("right"), asked if words_of == "query" else akin))
+    web = [page(name, f"{answer} {kindred}", language, links=links if name == "s0" else ()) for name in SEEDS]
+    web += [page("right", answer, language), page("wrong", other, language)]
+    return web, Request(query, Budget(max_branching=1))
 
 
 @pytest.mark.parametrize("language", TEXTS)
@@ -73,9 +90,20 @@ async def test_a_page_that_answers_the_query_is_found_however_unlike_the_seeds_i
     assert verdicts((await run(web, SEEDS))[1])["unlike"] is Verdict.FINDING
 
 
-async def test_a_link_in_the_words_of_the_seeds_is_followed_first():
-    query, answer, kindred, _ = TEXTS["en"]
-    links = (Link(url("other"), "Symphony rehearsals"), Link(url("kindred"), "Estuary sediment"))
-    web = [page(name, f"{answer} {kindred}", links=links if name == "s0" else ()) for name in SEEDS]
-    _, visits = await run(web, SEEDS, request=Request(query, Budget(max_branching=1)))
-    assert list(verdicts(visits)) == [*SEEDS, "kindred"]
+@pytest.mark.parametrize("language", TEXTS)
+@pytest.mark.parametrize("words_of", ["query", "seeds"])
+async def test_the_link_in_the_words_of_the_query_or_the_seeds_is_followed_and_its_page_found(
+    language, words_of
+):
+    web, request = choice(language, words_of)
+    _, visits = await run(web, SEEDS, request=request)
+    assert verdicts(visits) == dict.fromkeys([*SEEDS, "right"], Verdict.FINDING)
+
+
+async def test_a_page_that_mentions_the_query_in_passing_is_not_found():
+    _, answer, kindred, other = TEXTS["en"]
+    web = [page(name, f"{answer} {kindred}", links=(Link(url("passing"), "1"),)) for name in SEEDS]
+    web.append(
+        make_page(url("passing"), *[other] * 80, f"It played for the harbour's dredging crews. {other}")
+    )
+    assert verdicts((await run(web, SEEDS))[1])["passing"] is Verdict.BELOW_THRESHOLD
