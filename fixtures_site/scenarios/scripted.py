@@ -81,8 +81,18 @@ ARRIVALS: Routes = {
         "write(''); const words = LATE.split(' '); const id = setInterval(() => "
         "words.length ? main.lastChild.append(words.shift() + ' ') : clearInterval(id), 150)"
     ),
+    "/typing-before-parsed": page(
+        "write(''); const parts = LATE.split(/(?= that)/); const id = setInterval(() => "
+        "parts.length ? main.lastChild.append(parts.shift()) : clearInterval(id), 1000)",
+    )
+    + '<script src="/data/parser-blocking.js"></script>',
     "/animation-frames": page(
         "let n = 30; const tick = () => n-- ? requestAnimationFrame(tick) : write(LATE); tick()"
+    ),
+    "/sliced-work": page(
+        "const { port1, port2 } = new MessageChannel(); let n = 20; port1.onmessage = () => { "
+        "for (const end = Date.now() + 25; Date.now() < end; ); n-- ? port2.postMessage(0) : write(LATE) }; "
+        "port2.postMessage(0)"
     ),
     "/xhr": page(
         "const x = new XMLHttpRequest(); x.open('GET', '/data/quick'); x.onload = () => write(x.response); x.send()"
@@ -141,6 +151,7 @@ ROUTES: Routes = {
     "/data/quick": slow(0.4, LATE),
     "/data/module.js": slow(0.8, f"export default '{LATE}'", _SCRIPT),
     "/data/late.js": slow(0.8, "write(LATE)", _SCRIPT),
+    "/data/parser-blocking.js": slow(1.3, ";", _SCRIPT),
     "/data/worker.js": Response(f"setTimeout(() => postMessage('{LATE}'), 600)", content_type=_SCRIPT),
     "/data/endless": lambda _: Response(_drip(), content_type=_SCRIPT),
     "/data/events": lambda _: Response(_drip(f"data: {LATE}\n\n".encode()), content_type="text/event-stream"),

@@ -4,6 +4,7 @@
   const TIMER_MS = 3000; // The longest timer, or run of timers without new text, that is waited for.
   const REQUEST_MS = 4000; // A longer request is taken for a long poll.
   const MESSAGE_MS = 1000; // How long a message from a socket or a worker may be followed by another.
+  const RENDER_MS = 50; // How long after a tick a framework may take to show its text.
   const REPEATS = { timeout: 5, interval: 1, frame: 60, request: 3, message: 3 }; // Without new text.
   const NOT_TEXT = /^(SCRIPT|STYLE|LINK|META|#comment)$/;
   const NO_SECTION = /^(A|IMG|PICTURE|VIDEO|IFRAME|H\d|svg)$/;
@@ -24,6 +25,7 @@
   const texts = new Set();
   const observed = new Set();
   const visited = new Set();
+  const ticking = new Set(); // For each interval that has just fired, a way to wait for its next tick.
   const heard = { scroll: false, load: false };
   let activeAt = 0;
 
@@ -34,6 +36,8 @@
   const hold = (token, ms) => pending.set(token, ms ? now() + ms : 0);
   const release = (token) => {
     if (pending.get(token)) activeAt = now();
+    // Text is not watched until the document is parsed, so work that ends before then may have brought some.
+    if (document.readyState === "loading") repeats.clear();
     pending.delete(token);
   };
   const wrap = (owner, name, call) => {
@@ -48,6 +52,8 @@
     if (texts.has(mark)) return;
     texts.add(mark);
     repeats.clear();
+    ticking.forEach((again) => again());
+    ticking.clear();
     activeAt = now();
   };
   const changes = new MutationObserver((records) => {
@@ -80,7 +86,11 @@
       const run = function (...values) {
         fired();
         // Its text is noticed only after it returns, and makes the next tick worth waiting for.
-        if (kind === "interval") later(() => pending.has(series + id) && !repeats.has(work) && expect());
+        if (kind === "interval") {
+          const again = () => pending.has(series + id) && expect();
+          ticking.add(again);
+          later(() => ticking.delete(again), RENDER_MS);
+        }
         return apply(callback, this, values);
       };
       const id = apply(native, window, [isCode ? callback : run, ...rest]);
@@ -139,6 +149,23 @@
       },
     });
   }
+  // Frameworks queue their drawing as a message to themselves, which a busy machine may hold up.
+  const partners = new WeakMap();
+  window.MessageChannel = new Proxy(MessageChannel, {
+    construct(native, values, target) {
+      const channel = construct(native, values, target);
+      const { port1, port2 } = channel;
+      for (const [from, to] of [[port1, port2], [port2, port1]]) {
+        partners.set(from, to);
+        on(to, "message", () => release(to));
+      }
+      return channel;
+    },
+  });
+  wrap(MessagePort.prototype, "postMessage", (native, port, values) => {
+    if (partners.has(port)) hold(partners.get(port), isFresh("port", REPEATS.frame) ? MESSAGE_MS : 0);
+    return apply(native, port, values);
+  });
   if (window.navigation) {
     on(navigation, "navigate", (event) => event.destination.sameDocument || hold("leaving", MESSAGE_MS));
   }
