@@ -29,7 +29,7 @@ from crawler.tasks import task_group
 from crawler.workers import Extractor
 
 MAX_CRAWL_DELAY_SECONDS = 60
-READS_AT_ONCE = 64
+READS_AT_ONCE = 128
 TURN_SHARE = 0.25
 """The share of its time that a page may spend waiting for a host's turn, once it has begun to load."""
 MAX_POSTPONEMENTS = 3
@@ -61,6 +61,12 @@ class Reader:
         """Raises if a browser is needed and there is none."""
         if self.settings.render != "never":
             find_browser(self.settings.browser)
+
+    async def warm(self) -> None:
+        """Starts what the first page will need, for a caller that has something else to wait for."""
+        await self.extractor.warm()
+        if self.settings.render == "always":
+            await self.browser.warm()
 
     @asynccontextmanager
     async def session(self, run_id: str | None = None, fresh: bool = False) -> AsyncIterator["Session"]:

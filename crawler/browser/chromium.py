@@ -27,6 +27,8 @@ _FLAGS = (
     "--autoplay-policy=user-gesture-required",
     "--disable-gpu",
     "--disable-software-rasterizer",
+    # A tab keeps its frame and compositor from one page of a site to the next.
+    "--enable-features=RenderDocument:level/crashed-frame",
 )
 
 log = logging.getLogger(__name__)

@@ -10,17 +10,20 @@ from typing import Any
 import anyio
 from playwright.async_api import BrowserContext, Error
 
+from crawler import urls
 from crawler.browser.chromium import Chromium
 from crawler.browser.instance import CLOSE_SECONDS, Instance
 from crawler.browser.scripts import script
 from crawler.browser.tab import Tab
+from crawler.browser.turns import Turns
+from crawler.errors import BrowserError
 from crawler.model import Capture, Miss, Outcome
 from crawler.net import limits
 from crawler.net.http import USER_AGENT, Gate
 from crawler.net.proxy import Guard
 
-MAX_TABS = 8
-TABS_FOR_A_HEAVY_PAGE = 5
+MAX_TABS = 12
+TABS_FOR_A_HEAVY_PAGE = 8
 """A page that was ended for its size may only have been crowded, so its second try takes the room of several."""
 OPEN_SECONDS = 20
 """For opening a context and a tab. A browser that takes longer is replaced."""
@@ -45,7 +48,7 @@ class BrowserPool:
         self.chromium = Chromium(setting, guard)
         self.guard = guard
         self.timeout_seconds = timeout_seconds
-        self._slots = anyio.Semaphore(MAX_TABS)
+        self._turns = Turns(MAX_TABS)
         self._idle: list[Tab] = []
         self._busy = 0
         self._admission = anyio.Lock()
@@ -53,6 +56,11 @@ class BrowserPool:
 
     async def aclose(self) -> None:
         await self.chromium.aclose()
+
+    async def warm(self) -> None:
+        """Starts the browser ahead of its first page, which is left to report a failure."""
+        with suppress(BrowserError):
+            await self.chromium.get()
 
     async def render(self, context: "Context", url: str, gate: Gate, permit: Gate) -> Capture | Miss:
         """Each request for the page passes `gate`, and each for a frame passes `permit`."""
@@ -70,8 +78,8 @@ class BrowserPool:
                 overgrew = Failure.TAB_OVERGREW in failures
                 if losses >= 2 or overgrew:
                     await stack.enter_async_context(self._suspects)
-                for _ in range(TABS_FOR_A_HEAVY_PAGE if overgrew else 1):
-                    await stack.enter_async_context(self._slots)
+                tabs = TABS_FOR_A_HEAVY_PAGE if overgrew else 1
+                await stack.enter_async_context(self._turns.take((context, urls.origin(url)), tabs))
                 instance = await self._admit()
                 self._busy += 1
                 try:
@@ -131,12 +139,14 @@ class BrowserPool:
         return result or limits.timed_out(url, self.timeout_seconds)
 
     async def _tab(self, instance: Instance, context: BrowserContext, url: str, fresh: bool) -> Tab:
-        """An idle tab that last showed this site, which saves starting a renderer; else a new one."""
-        for tab in [] if fresh else self._idle:
-            if tab.page.context is context and tab.suits(url):
-                self._idle.remove(tab)
-                return tab
-        if self._idle and len(self._idle) + self._busy > MAX_TABS:
+        """An idle tab that last showed this site, which saves starting a renderer; else a new or a spare one."""
+        is_full = len(self._idle) + self._busy > MAX_TABS
+        usable = [] if fresh else [t for t in self._idle if t.page.context is context and t.can_show(url)]
+        suited = [tab for tab in usable if urls.origin(tab.page.url) == urls.origin(url)]
+        if tabs := suited or (usable if is_full else []):
+            self._idle.remove(tabs[0])
+            return tabs[0]
+        if self._idle and is_full:
             await _close(instance, self._idle.pop(0))
         return await Tab.open(context, self.guard)
 

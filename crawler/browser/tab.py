@@ -60,11 +60,9 @@ class Tab:
         await cdp.send("Fetch.enable", {"patterns": PATTERNS})
         return cls(page, cdp, target["targetInfo"]["targetId"], guard)
 
-    def suits(self, url: str) -> bool:
-        """Whether it shows another document of the same site. A new fragment alone would load nothing."""
-        shown = self.page.url
-        same_document = shown.partition("#")[0] == url.partition("#")[0]
-        return not self._crashed and urls.origin(shown) == urls.origin(url) and not same_document
+    def can_show(self, url: str) -> bool:
+        """Not if it shows that document already, since a new fragment alone would load nothing."""
+        return not self._crashed and self.page.url.partition("#")[0] != url.partition("#")[0]
 
     async def read(self, url: str, gate: Gate, permit: Gate, seconds: float) -> Capture | Miss:
         """Raises Playwright's `Error` if the tab or the browser dies."""

@@ -1,5 +1,6 @@
 """The `citecrawl` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
 
+import gc
 import logging
 import os
 import sys
@@ -11,6 +12,9 @@ from crawler import __version__
 from crawler.cli import analysis, factcheck, memory, packs, pages, research, runs, setup, sources
 from crawler.cli.output import prepare_streams, tell
 from crawler.errors import CitecrawlError, UsageError
+
+_GC_THRESHOLD = 20_000
+"""At Python's own threshold, collecting takes a good part of the time for imports."""
 
 app = typer.Typer(
     add_completion=False,
@@ -39,6 +43,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(_GC_THRESHOLD)
     prepare_streams()
     logging.basicConfig(level=logging.WARNING, format="citecrawl: %(message)s")
     try:
@@ -56,4 +61,5 @@ def main() -> None:
     except BrokenPipeError:  # Such as `| head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 0
+    gc.freeze()  # Everything is closed, so a last collection would only delay the exit.
     sys.exit(code)

@@ -14,7 +14,7 @@ from crawler.tasks import task_group
 if TYPE_CHECKING:
     from crawler.neural.embeddings import Embedder
 
-WINDOW = 12
+WINDOW = 16
 """Reads in flight. More than the browser has tabs, so that one slow page does not idle them."""
 
 

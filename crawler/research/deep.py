@@ -19,6 +19,7 @@ from crawler.reader import Reader
 from crawler.search.engine import Search
 from crawler.search.provider import Query
 from crawler.store.runs import RunRecord, RunStore
+from crawler.tasks import task_group
 
 if TYPE_CHECKING:
     from crawler.neural.embeddings import Embedder
@@ -41,6 +42,11 @@ class Researcher:
             require("semantic", "CITECRAWL_SEMANTIC=true")
 
     async def explore(self, run: RunRecord, halt: Halt) -> StopReason:
+        async with task_group() as tasks:
+            tasks.start_soon(self.reader.warm)  # While search and robots.txt answer.
+            return await self._explore(run, halt)
+
+    async def _explore(self, run: RunRecord, halt: Halt) -> StopReason:
         embedder = None
         if self.reader.settings.semantic:
             with halt.scope():  # A first use downloads the model, which must not hold up a stop.
