@@ -1,9 +1,9 @@
 """Runs every benchmark."""
 
-from benchmarks import extraction, memory, packs, relevance, robots, soak, stance, startup
+from benchmarks import extraction, memory, pacing, packs, relevance, robots, soak, speed, stance, startup
 from benchmarks.rig import data_folder, machine
 
-BENCHMARKS = (relevance, extraction, robots, stance, memory, packs, startup, soak)
+BENCHMARKS = (relevance, speed, pacing, extraction, robots, stance, memory, packs, startup, soak)
 """Each has a `run(data)` that prints its figures."""
 
 if __name__ == "__main__":

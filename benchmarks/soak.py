@@ -15,6 +15,7 @@ import anyio
 import psutil
 from anyio.to_thread import run_sync
 
+from benchmarks.meter import megabytes
 from benchmarks.rig import loopback_settings, machine
 from crawler.app import App, open_app
 from crawler.model import Budget, Outcome, Request, Status, Visit
@@ -66,15 +67,6 @@ class _Record:
     kills: int = 0
 
 
-def _megabytes(processes: list[psutil.Process]) -> float:
-    total = 0
-    for process in processes:
-        with suppress(psutil.Error):
-            memory = process.memory_full_info()
-            total += getattr(memory, "pss", memory.uss)  # Only Linux has PSS.
-    return total / 1e6
-
-
 def _kill_browser(processes: list[psutil.Process]) -> bool:
     killed = False
     for process in processes:
@@ -97,7 +89,7 @@ async def _observe(record: _Record, servers: list[http.Server], pages: int) -> N
         children = await run_sync(lambda: psutil.Process().children(recursive=True))
         record.processes.update(children)
         share = len(asked) / pages
-        record.samples.append((share, await run_sync(_megabytes, [psutil.Process(), *children])))
+        record.samples.append((share, await run_sync(megabytes, [psutil.Process(), *children])))
         if record.kills < len(KILL_SHARES) and share >= KILL_SHARES[record.kills]:
             record.kills += _kill_browser(children)
         await anyio.sleep(SAMPLE_SECONDS)
@@ -139,9 +131,9 @@ def _checks(record: _Record, addresses: list[str]) -> list[tuple[bool, str]]:
     lost = [visit for visit in healthy if visit.outcome is not Outcome.OK]
     reasons = "".join(f"\n       {n} x {detail}" for detail, n in Counter(v.detail for v in lost).items())
     left = sum(map(_running, record.processes))
-    peak = max(megabytes for _, megabytes in record.samples)
+    peak = max(size for _, size in record.samples)
     # The first quarter is warm-up. The end is left out, where runs finish and memory falls.
-    warm = [megabytes for share, megabytes in record.samples if 0.25 <= share < 1] or [peak]
+    warm = [size for share, size in record.samples if 0.25 <= share < 1] or [peak]
     third = max(1, len(warm) // 3)
     early, late = statistics.median(warm[:third]), statistics.median(warm[-third:])
     return [

@@ -26,5 +26,6 @@ def environment(home: Path) -> dict[str, str]:
     return os.environ | {
         "CRAWL4_AI_BASE_DIRECTORY": str(home),
         "CRAWLEE_STORAGE_DIR": str(home),
+        "CRAWL4AI_NO_CLOUD_NOTICE": "1",
         "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     }
