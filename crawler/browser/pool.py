@@ -22,12 +22,12 @@ from crawler.net import limits
 from crawler.net.http import USER_AGENT, Gate
 from crawler.net.proxy import Guard
 
-MAX_TABS = 12
-TABS_FOR_A_HEAVY_PAGE = 8
+MAX_TABS = 10
+TABS_FOR_A_HEAVY_PAGE = 7
 """A page that was ended for its size may only have been crowded, so its second try takes the room of several."""
 OPEN_SECONDS = 20
 """For opening a context and a tab. A browser that takes longer is replaced."""
-PAGES_PER_BROWSER = 400
+PAGES_PER_BROWSER = 200
 """The browser and its driver grow with every page, so they are retired after this many."""
 TAB_ATTEMPTS = 2
 BROWSER_ATTEMPTS = 4
