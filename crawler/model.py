@@ -7,6 +7,11 @@ with a default, but never renamed or removed.
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Literal
+
+Kind = Literal["primary", "commentary", "unknown"]
+Form = Literal["act", "bill", "judgment", "record", "report", "data", "paper", "news", "opinion", "summary"]
+"""What a source is. A `record` is a filing, a decision, a register entry, minutes or a transcript."""
 
 
 def now() -> str:

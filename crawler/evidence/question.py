@@ -38,7 +38,7 @@ def subject_of(pages: Collection[Page]) -> str:
 class Question:
     def __init__(self, wordings: Sequence[str], language: str) -> None:
         self._wordings = [found for wording in wordings if (found := query_terms(wording, language))]
-        self._terms = frozenset(term for wording in self._wordings for term in wording)
+        self.terms = frozenset(term for wording in self._wordings for term in wording)
         self._rarity = {t: r for wording in wordings for t, r in rarities(wording, language).items()}
         self._compounds = language in _COMPOUNDING
         self.name = self._rarest_name(wordings, language)
@@ -50,7 +50,7 @@ class Question:
 
     def credit(self, found: Collection[str]) -> dict[str, float]:
         """1 for each matched term; less for one that only qualifies a compound, as in "Wasserpreis"."""
-        parts = [asked for asked in self._terms if self._compounds and len(asked) >= _MIN_PART_CHARS]
+        parts = [asked for asked in self.terms if self._compounds and len(asked) >= _MIN_PART_CHARS]
         hints = [asked for asked in parts if any(asked in term for term in found)]
         return dict.fromkeys(hints, _HINT) | dict.fromkeys(self.matched(found), 1.0)
 
@@ -61,7 +61,7 @@ class Question:
         # passage has tells none from another, and weighs just enough to show that the question is not met.
         weights = {
             term: math.log(1 + len(passages) / counts[term]) ** 0.75 if counts[term] else 0.7
-            for term in self._terms
+            for term in self.terms
         }
         return {term: weight * self._rarity[term] for term, weight in weights.items()}
 
@@ -85,12 +85,12 @@ class Question:
         if len(wordings) > 1 or query_language(wordings[0]) == "de":
             return None
         capitals = " ".join(word for word in words(wordings[0])[1:] if word[0].isupper())
-        names = [term for term in terms(capitals, language) if term in self._terms]
+        names = [term for term in terms(capitals, language) if term in self.terms]
         return max(names, key=self._rarity.__getitem__, default=None)
 
     def _answered_by(self, term: str) -> frozenset[str]:
         if term not in self._known:
-            self._known[term] = frozenset(asked for asked in self._terms if self._same(asked, term))
+            self._known[term] = frozenset(asked for asked in self.terms if self._same(asked, term))
         return self._known[term]
 
     def _same(self, asked: str, term: str) -> bool:

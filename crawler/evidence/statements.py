@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import regex
 
+from crawler.evidence.anchors import second_at
+from crawler.evidence.provisions import provision_at
 from crawler.evidence.standalone import MIN_WORDS, is_prose, leans_back
 from crawler.model import Block, BlockKind, Evidence, Page
 from crawler.text.sentences import sentence_spans
@@ -28,6 +30,7 @@ _NUMBERING = regex.compile(rf"^(?:\d+(?:\.\d+)*\.\s|\d+(?:\.\d+)+\s|(?:{_DIVISIO
 _FOOTNOTE = regex.compile(r"(?<=[.。][\"”]?)(?:\s?\[\d+\])+$")
 _UNFINISHED = regex.compile(r"[;,](?: (?:and|or|und|oder|et|ou|en|of))?$")
 _ENDS_SENTENCE = regex.compile(r"[.!?。！？][\"”]?$")
+_ANNOUNCES = regex.compile(r"(?<=\b(?i:the)) following\b| as follows\b")
 _CELL = regex.compile(r"[^|]+")
 _LINE = regex.compile(r"[^\n]+")
 
@@ -47,7 +50,8 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
     heading_page = 0
     page_heading = _page_heading(page)
     text = ""
-    for block in page.blocks or _plain_blocks(page.text):
+    blocks = page.blocks or _plain_blocks(page.text)
+    for position, block in enumerate(blocks):
         # An item after "...;" or "...; and" ends a sentence that began above it.
         continued = block.kind is BlockKind.ITEM and bool(_UNFINISHED.search(text[-8:]))
         text = page.text[block.start : block.end]
@@ -75,11 +79,16 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
             found = tuple(_statements(page, start, end, locator)) or _speech(page, start, end)
             if found := tuple(e for e in found if not continued or e.start > _trim(page.text, start, end)[0]):
                 yield Paragraph(heading, found)
+        if span := provision_at(page, blocks, position):
+            start, end = _trim(page.text, *span)
+            if _opens_well(page.text[start:end], page.language):
+                evidence = Evidence(page.text[start:end], start, end, _place(page, start, locator))
+                yield Paragraph(heading, (evidence,))
 
 
 def timestamp_at(page: Page, offset: int) -> str:
     """When the caption that holds this place of a video's text is shown: "4:05" or "1:04:05"."""
-    _, at = page.cues[max(0, bisect_right(page.cues, offset, key=lambda cue: cue[0]) - 1)]
+    at = second_at(page, offset)
     hours, minutes, seconds = at // 3600, at // 60 % 60, at % 60
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
@@ -128,6 +137,14 @@ def _statements(page: Page, offset: int, limit: int, locator: str | None) -> Ite
             if end - anchor <= MAX_JOINED_CHARS:
                 yield Evidence(page.text[anchor:end], anchor, end, _place(page, anchor, locator))
             anchor = None
+
+
+def _opens_well(provision: str, language: str | None) -> bool:
+    """Whether its lead-in and first point make a sentence. "The following" points only to the list."""
+    lead, point, *_ = provision.split("\n\n")
+    point = _UNFINISHED.sub("", _MARKER.sub("", point, count=1))
+    sentence = _ANNOUNCES.sub("", f"{lead} {point}.")
+    return is_prose(sentence, language) and not leans_back(lead, language)
 
 
 def _place(page: Page, start: int, locator: str | None) -> str | None:

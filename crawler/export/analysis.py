@@ -1,7 +1,7 @@
 """Insights and comparisons as Markdown."""
 
-from crawler.export.markdown import escape
-from crawler.export.outline import address, document, labelled, nested, note, section
+from crawler.export.markdown import document, escape, section
+from crawler.export.outline import address, labelled, nested, note
 from crawler.research.analysis_results import Cited, Comparison, Insights
 
 

@@ -1,27 +1,14 @@
 """A report as Markdown that also reads well raw. Text from pages is escaped, but only where it must be."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import zip_longest
 from urllib.parse import quote
 
 import regex
 
-from crawler.model import Outcome
-from crawler.research.report import Event, Report, Source, Statement, Unread
-
-_WHY_UNREAD = {
-    Outcome.ROBOTS: "Closed to crawlers",
-    Outcome.REFUSED_ADDRESS: "Address not allowed",
-    Outcome.BLOCKED: "Bot check",
-    Outcome.PAYWALLED: "Paywalled",
-    Outcome.LOGIN_REQUIRED: "Login required",
-    Outcome.NOT_FOUND: "Not found",
-    Outcome.HTTP_ERROR: "HTTP error",
-    Outcome.NETWORK_ERROR: "Network error",
-    Outcome.TIMEOUT: "Timed out",
-    Outcome.TOO_LARGE: "Too large",
-    Outcome.UNSUPPORTED: "Unsupported format",
-    Outcome.UNREADABLE: "Unreadable",
-}
+from crawler.export import wording
+from crawler.research.report import Report, Source, Statement, Unread
 
 # Terminal escapes and direction overrides would let a page repaint or reorder what stands around it.
 _CONTROLS = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
@@ -39,7 +26,10 @@ _BLOCK_MARK = regex.compile(r"^(?:\d{1,9}\K[.)](?= |$)|#(?=#*(?: |$))|>|[-+](?=[
 
 
 def render(report: Report) -> str:
-    return "\n\n".join(_blocks(report)) + "\n"
+    links: dict[str, str] = {}
+    blocks = list(_blocks(report, partial(_statement, links)))
+    # The passages' long addresses stand at the end, where they are not in a reader's way.
+    return document(*blocks, "\n".join(f"[{label}]: {address(url)}" for url, label in links.items())) + "\n"
 
 
 def escape(text: str) -> str:
@@ -48,87 +38,96 @@ def escape(text: str) -> str:
     return _BLOCK_MARK.sub(r"\\\g<0>", _MARKUP.sub(r"\\\g<0>", line))
 
 
-def _blocks(report: Report) -> Iterator[str]:
-    yield f"# {escape(report.query)}"
-    cited = {n for statement in report.statements for n in statement.sources}
-    if cited:
-        yield "Each statement is quoted word for word from the source whose number follows it."
-    yield from _section("Limitations", map(escape, report.limitations))
-    yield from _section("Summary", map(_statement, report.summary))
-    if report.stance_method and cited:
-        yield from _comparison(report, report.stance_method)
-    if report.themes:
-        yield "## Key findings"
-    for theme in report.themes:
-        if theme.heading or len(report.themes) > 1:
-            yield f"### {escape(theme.heading or 'Other findings')}"
-        yield bullets(map(_statement, theme.statements))
-    figures = (f"**{escape('; '.join(f.values))}**: {_statement(f.statement)}" for f in report.figures)
-    yield from _section("Figures", figures)
-    yield from _section("Timeline", map(_event, report.timeline))
-    in_order = sorted(report.sources, key=lambda source: source.n)
-    yield from _section("Sources", (_source(source, source.n in cited) for source in in_order))
-    yield from _section("Could not be read", map(_unread, report.unread))
-    yield "## The crawl"
-    yield escape(report.account)
+def document(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
 
 
-def _comparison(report: Report, method: str) -> Iterator[str]:
-    yield "## Where sources agree and disagree"
-    for dispute in report.disputes:
-        yield f"**Disputed.** {escape(dispute.reason)}"
-        sides = {"One side": dispute.one_side, "Other side": dispute.other_side}
-        yield bullets(f"{name}: {_statement(one)}" for name, side in sides.items() for one in side)
-    for agreement in report.agreements:
-        yield f"**Agreed** by {agreement.voices} independent voices."
-        yield bullets(map(_statement, agreement.statements))
-    lacking = [
-        name for name, found in (("dispute", report.disputes), ("agreement", report.agreements)) if not found
-    ]
-    none = f"No {' or '.join(lacking)} between independent sources was found. " if lacking else ""
-    yield (
-        f"{none}Method: {escape(method)}. Only statements in close wording are compared, "
-        "so sources may agree or differ in more than this."
-    )
-
-
-def _section(heading: str, items: Iterable[str]) -> Iterator[str]:
-    if body := bullets(items):
-        yield f"## {heading}"
-        yield body
+def section(heading: str, items: Iterable[str], level: int = 2) -> str:
+    """Empty when there are no items."""
+    body = bullets(items)
+    return body and f"{'#' * level} {heading}\n\n{body}"
 
 
 def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
 
-def _statement(statement: Statement) -> str:
-    first, *others = (f"[{n}]" for n in statement.sources)
-    place = ": ".join(escape(part) for part in (statement.locator, statement.section) if part)
+def _blocks(report: Report, cited: Callable[[Statement], str]) -> Iterator[str]:
+    yield f"# {escape(report.query)}"
+    if report.cited:
+        yield wording.PREAMBLE
+    yield section(wording.LIMITATIONS, map(escape, report.limitations))
+    yield section(wording.SUMMARY, map(cited, report.summary))
+    if report.themes:
+        yield f"## {wording.FINDINGS}"
+    for theme in report.themes:
+        if heading := wording.theme_heading(theme, report):
+            yield f"### {escape(heading)}"
+        yield bullets(map(cited, theme.statements))
+    if wording.compares(report):
+        yield from _comparison(report, cited)
+    if report.figures:
+        rows = [(f"**{escape('; '.join(f.values))}**", cited(f.statement)) for f in report.figures]
+        yield f"## {wording.FIGURES}"
+        yield "\n".join(map(_row, (wording.FIGURE_COLUMNS, ("---", "---"), *rows)))
+    yield section(wording.TIMELINE, (f"**{escape(e.date)}**: {cited(e.statement)}" for e in report.timeline))
+    if report.uncovered:
+        yield f"## {wording.UNCOVERED}"
+        yield escape(wording.uncovered_note(report))
+    yield section(wording.UNREAD, map(_unread, report.unread))
+    if report.sources:
+        yield f"## {wording.SOURCES}"
+    for heading, sources in wording.by_kind(report):
+        yield section(heading, (_source(source, report) for source in sources), level=3)
+    yield f"## {wording.CRAWL}"
+    yield escape(report.account)
+
+
+def _comparison(report: Report, cited: Callable[[Statement], str]) -> Iterator[str]:
+    yield f"## {wording.COMPARISON}"
+    for dispute in report.disputes:
+        yield f"**{wording.DISPUTED}** {escape(dispute.reason)}"
+        sides = zip(wording.SIDES, (dispute.one_side, dispute.other_side), strict=True)
+        yield bullets(f"{name}: {cited(one)}" for name, side in sides for one in side)
+    for agreement in report.agreements:
+        yield f"**{wording.agreed(agreement)}**"
+        yield bullets(map(cited, agreement.statements))
+    yield escape(wording.comparison_note(report))
+
+
+def _row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def _statement(links: dict[str, str], statement: Statement) -> str:
+    """`links` gains a label for each address that is new."""
+    first, *others = (
+        f"[[{n}]][{links.setdefault(url, f'q{len(links) + 1}')}]" if url else f"[{n}]"
+        for n, url in zip_longest(statement.sources, statement.links)
+    )
+    place = escape(wording.place(statement))
     return " ".join([escape(statement.quote), first, *([f"({place})"] if place else []), *others])
 
 
-def _event(event: Event) -> str:
-    return f"**{escape(event.date)}**: {_statement(event.statement)}"
-
-
-def _source(source: Source, cited: bool) -> str:
-    names = dict.fromkeys(escape(name) for name in (source.author, source.publisher) if name)
-    facts = [*names, escape(source.published or "undated"), f"read {source.retrieved_at[:10]}"]
-    facts += [f"added by the user {escape(source.added)}"] if source.added else []
-    facts += [] if cited else ["not quoted"]
+def _source(source: Source, report: Report) -> str:
     lines = [
-        f"[{source.n}] {escape(source.title) or 'Untitled'} — {', '.join(facts)}",
+        f"[{source.n}] {escape(source.title) or 'Untitled'} — {escape(wording.imprint(source))}",
         address(source.url),
+        f"- {escape(wording.annotation(source, report))}",
         *(f"- Copy: {address(url)}" for url in source.copies),
     ]
     return "\n  ".join(lines)
 
 
 def _unread(page: Unread) -> str:
-    return (
-        f"{_WHY_UNREAD.get(page.outcome, page.outcome)}: {address(page.url)} {escape(page.detail)}".rstrip()
+    title = f"“{escape(page.title)}”" if page.title else ""
+    parts = (
+        f"{wording.WHY_UNREAD[page.outcome]}:",
+        title,
+        address(page.url),
+        escape(f"{page.detail} {page.advice}"),
     )
+    return " ".join(filter(None, parts))
 
 
 def address(url: str) -> str:

@@ -5,19 +5,9 @@ from collections.abc import Iterable
 import regex
 
 from crawler.export import markdown
-from crawler.export.markdown import bullets, escape
+from crawler.export.markdown import escape
 
 _WEB_ADDRESS = regex.compile(r"(https?://\S+)")
-
-
-def document(*blocks: str) -> str:
-    return "\n\n".join(filter(None, blocks))
-
-
-def section(heading: str, items: Iterable[str], level: int = 2) -> str:
-    """Empty when there are no items."""
-    body = bullets(items)
-    return body and f"{'#' * level} {heading}\n\n{body}"
 
 
 def nested(line: str, items: Iterable[str]) -> str:

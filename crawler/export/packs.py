@@ -1,7 +1,7 @@
 """Packs, and lists of them, as Markdown."""
 
-from crawler.export.markdown import bullets, escape
-from crawler.export.outline import address, document, labelled, nested, note, section
+from crawler.export.markdown import bullets, document, escape, section
+from crawler.export.outline import address, labelled, nested, note
 from crawler.research.pack_search import PackHits, PackList
 from crawler.store.pack_format import Coverage, Pack, PackEntry, PackSource
 

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from crawler import urls
-from crawler.model import Budget, CrawlResult, Outcome, StopReason, Verdict, Visit
+from crawler.model import Budget, CrawlResult, Outcome, StopReason, Verdict
+from crawler.research.unread import still_unread
 
 FEW_SOURCES = 5
 
@@ -46,14 +47,6 @@ def limitations(budget: Budget, result: CrawlResult, cited: frozenset[int]) -> t
     elif result.stop_reason in (StopReason.MAX_PAGES, StopReason.DEADLINE, StopReason.CANCELLED):
         said.append(f"{_why_stopped(budget, result.stop_reason)} There may be more sources to find.")
     return tuple(dict.fromkeys((*said, *result.notes)))
-
-
-def still_unread(result: CrawlResult) -> list[Visit]:
-    """The visits that failed, less those whose page the user has added since."""
-    supplied = {
-        urls.key(url) for f in result.findings if f.added for url in (f.page.url, f.stands_for) if url
-    }
-    return [v for v in result.visits if v.outcome is not Outcome.OK and urls.key(v.lead.url) not in supplied]
 
 
 def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:

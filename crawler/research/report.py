@@ -6,7 +6,7 @@ or removed.
 
 from dataclasses import dataclass
 
-from crawler.model import Outcome, StopReason
+from crawler.model import Form, Kind, Outcome, StopReason
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,8 @@ class Statement:
     """Where the quote stands in the first source, such as "Article 5"."""
     section: str | None = None
     """The title of that place, where the locator is only its number."""
+    links: tuple[str, ...] = ()
+    """For each of `sources`, the address that opens the passage: a text fragment, a PDF page or a video's second."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,14 @@ class Source:
     copies: tuple[str, ...] = ()
     added: str | None = None
     """How the user added it. None if the crawl found it."""
+    kind: Kind = "unknown"
+    kind_reason: str = "Not assessed."
+    form: Form | None = None
+    """What it is, where the page shows that."""
+    cites: tuple[int, ...] = ()
+    """The numbers of the other sources that its text links to."""
+    doi: str | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +94,10 @@ class Unread:
     url: str
     outcome: Outcome
     detail: str
+    title: str | None = None
+    """The words of the link that led to it."""
+    advice: str = ""
+    """What the reader can do about it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +119,13 @@ class Report:
     agreements: tuple[Agreement, ...] = ()
     stance_method: str | None = None
     """What compared the sources. None if they were not compared."""
+    uncovered: tuple[str, ...] = ()
+    """The parts of the question, in its own words, that no source has."""
+
+    @property
+    def cited(self) -> frozenset[int]:
+        """The numbers of the sources that it quotes."""
+        return frozenset(n for statement in self.statements for n in statement.sources)
 
     @property
     def statements(self) -> tuple[Statement, ...]:

@@ -5,23 +5,24 @@ from collections.abc import Mapping, Sequence
 
 from crawler.evidence.facts import Fact, near_best
 from crawler.evidence.repeats import overlap, repeats
+from crawler.research.report import Source
 
 MIN_ROOM = 20
 MAX_ROOM = 50
 MAX_SUMMARY = 5
 FAIR_SHARE_OF_BEST = 0.25
 GOOD_SHARE_OF_BEST = 0.45
+KIND_WEIGHTS = {"primary": 1.0, "unknown": 0.8, "commentary": 0.6}
 
 
-def select(facts: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
-    """The best fact of each source, then a few with dates, then the best of the rest while there is room.
+def select(facts: Sequence[Fact], weights: Mapping[int, float]) -> list[Fact]:
+    """The best fact of each source, one for each word of the question still missing, a few with dates, then the rest.
 
-    None repeats another. `relevance` is each source's score in the crawl.
+    None repeats another.
     """
     sources = {fact.source for fact in facts}
     room = max(len(sources), min(MAX_ROOM, max(MIN_ROOM, 15 + len(sources))))
     top = near_best(fact.score for fact in facts)
-    weights = _weights(relevance)
     likeness = dict.fromkeys(range(len(facts)), 0.0)  # Of each fact still open, to the nearest one chosen.
     shown: Counter[int] = Counter()
     chosen: list[Fact] = []
@@ -35,6 +36,9 @@ def select(facts: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
     while len(chosen) < room:
         fair = [i for i in likeness if facts[i].score >= FAIR_SHARE_OF_BEST * top]
         open_ = [i for i in fair if not shown[facts[i].source]]
+        if not open_:
+            said = frozenset[str]().union(*(fact.matched for fact in chosen))
+            open_ = [i for i in fair if facts[i].matched - said]
         if not open_ and sum(map(_is_dated, chosen)) < room // 7:
             open_ = [i for i in fair if _is_dated(facts[i])]
         open_ = open_ or [i for i in fair if facts[i].score >= GOOD_SHARE_OF_BEST * top]
@@ -51,10 +55,9 @@ def select(facts: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
     return sorted(chosen, key=lambda fact: -fact.score * weights[fact.source])
 
 
-def summarize(chosen: Sequence[Fact], relevance: Mapping[int, float]) -> list[Fact]:
+def summarize(chosen: Sequence[Fact], weights: Mapping[int, float]) -> list[Fact]:
     """A few strong facts that between them answer as much of the question as they can."""
     size = min(len(chosen), MAX_SUMMARY, max(3, len(chosen) // 6))
-    weights = _weights(relevance)
     summary: list[Fact] = []
 
     def gain(fact: Fact) -> float:
@@ -77,6 +80,7 @@ def _is_dated(fact: Fact) -> bool:
     return any(date.is_exact for date in fact.dates)
 
 
-def _weights(relevance: Mapping[int, float]) -> dict[int, float]:
-    best = max(relevance.values(), default=0) or 1
-    return {n: 0.6 + 0.4 * score / best for n, score in relevance.items()}
+def source_weights(sources: Sequence[Source]) -> dict[int, float]:
+    """How much each source's facts count, by its score in the crawl and its kind."""
+    best = max((source.score for source in sources), default=0) or 1
+    return {source.n: (0.6 + 0.4 * source.score / best) * KIND_WEIGHTS[source.kind] for source in sources}

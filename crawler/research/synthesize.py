@@ -1,17 +1,18 @@
 """Turns a crawl's findings into a report of verbatim, cited statements."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from crawler import urls
+from crawler.evidence.anchors import passage_url
 from crawler.evidence.claims import Claim, find_claims
 from crawler.evidence.dates import Date
 from crawler.evidence.facts import Fact, find_facts
 from crawler.evidence.framing import framing
 from crawler.evidence.rules import RULES
 from crawler.evidence.stance import Judge
-from crawler.model import CrawlResult, Finding, Request
-from crawler.research.account import account, limitations, still_unread
+from crawler.model import CrawlResult, Page, Request
+from crawler.research.account import account, limitations
+from crawler.research.coverage import uncovered
 from crawler.research.report import (
     Agreement,
     Dispute,
@@ -21,10 +22,11 @@ from crawler.research.report import (
     Source,
     Statement,
     Theme,
-    Unread,
 )
-from crawler.research.selection import select, summarize
+from crawler.research.selection import select, source_weights, summarize
+from crawler.research.sources import describe
 from crawler.research.themes import group
+from crawler.research.unread import still_unread
 
 MAX_FIGURES = 8
 MAX_EVENTS = 8
@@ -36,20 +38,24 @@ MIN_LEFT_IN_THEME = 2
 MAX_SECTION_CHARS = 100
 
 
-def synthesize(request: Request, result: CrawlResult, judge: Judge = RULES) -> Report:
+def synthesize(
+    request: Request, result: CrawlResult, judge: Judge = RULES, sources: tuple[Source, ...] | None = None
+) -> Report:
+    """`sources` describes the findings, if the caller knows more about their publishers than we do."""
+    sources = describe(result.findings) if sources is None else sources
     pages = {finding.n: finding.page for finding in result.findings}
     facts = find_facts(request.wordings, pages)
     claims = find_claims(facts, pages, judge)
     # A sentence that its page calls false is shown only with the words that say so.
     facts = [replace(fact, evidence=framing(pages[fact.source], fact.evidence)[1]) for fact in facts]
-    relevance = {finding.n: finding.score for finding in result.findings}
+    weights = source_weights(sources)
     contested = [claim for claim in claims if claim.status == "contested"][:MAX_DISPUTES]
     consistent = [claim for claim in claims if claim.status == "consistent"]
     consistent = sorted(consistent, key=lambda claim: -claim.voices)[:MAX_AGREEMENTS]
-    chosen = _apart_from(contested + consistent, select(facts, relevance))
-    statements = {fact: _statement(fact, facts) for fact in chosen}
+    chosen = _apart_from(contested + consistent, select(facts, weights))
+    statements = {fact: _statement(fact, facts, pages) for fact in chosen}
 
-    summary = summarize(chosen, relevance)
+    summary = summarize(chosen, weights)
     rest = [fact for fact in chosen if fact not in summary]
     # Figures and dates each take at most a third, so that the themes keep their substance.
     share = len(rest) // 3
@@ -69,16 +75,17 @@ def synthesize(request: Request, result: CrawlResult, judge: Judge = RULES) -> R
             Event(date.text, date.iso, statements[fact])
             for fact, date in sorted(events.items(), key=lambda event: event[1].iso or str(event[1].year))
         ),
-        sources=tuple(map(_source, result.findings)),
-        unread=tuple(Unread(visit.lead.url, visit.outcome, visit.detail) for visit in still_unread(result)),
+        sources=sources,
+        unread=still_unread(result),
         disputes=tuple(
-            Dispute(c.reason, _wordings(c.supporting), _wordings(c.contesting)) for c in contested
+            Dispute(c.reason, _wordings(c.supporting, pages), _wordings(c.contesting, pages))
+            for c in contested
         ),
-        agreements=tuple(Agreement(claim.voices, _wordings(claim.supporting)) for claim in consistent),
+        agreements=tuple(Agreement(claim.voices, _wordings(claim.supporting, pages)) for claim in consistent),
         stance_method=judge.method if len(pages) > 1 else None,
+        uncovered=uncovered(request.wordings, pages.values()),
     )
-    cited = frozenset(n for statement in report.statements for n in statement.sources)
-    return replace(report, limitations=limitations(request.budget, result, cited))
+    return replace(report, limitations=limitations(request.budget, result, report.cited))
 
 
 def _apart_from(claims: Sequence[Claim], facts: Sequence[Fact]) -> list[Fact]:
@@ -92,24 +99,24 @@ def _same_words(one: Fact, other: Fact) -> bool:
     return overlapping or ours.quote in theirs.quote or theirs.quote in ours.quote
 
 
-def _wordings(side: Sequence[Fact]) -> tuple[Statement, ...]:
+def _wordings(side: Sequence[Fact], pages: Mapping[int, Page]) -> tuple[Statement, ...]:
     """Shortest first, so that a sentence is cited for every passage that holds it."""
     distinct: list[Fact] = []
     for fact in sorted(side, key=lambda fact: len(fact.evidence.quote)):
         if not any(_same_words(fact, other) for other in distinct):
             distinct.append(fact)
-    return tuple(_statement(fact, side) for fact in distinct[:MAX_WORDINGS])
+    return tuple(_statement(fact, side, pages) for fact in distinct[:MAX_WORDINGS])
 
 
-def _statement(fact: Fact, facts: Sequence[Fact]) -> Statement:
-    evidence = fact.evidence
-    others = sorted(
-        {other.source for other in facts if evidence.quote in other.evidence.quote} - {fact.source}
-    )
+def _statement(fact: Fact, facts: Sequence[Fact], pages: Mapping[int, Page]) -> Statement:
+    evidence, quote = fact.evidence, fact.evidence.quote
+    starts = {fact.source: evidence.start}
+    for other in sorted((other for other in facts if quote in other.evidence.quote), key=lambda f: f.source):
+        starts.setdefault(other.source, other.evidence.start + other.evidence.quote.index(quote))
+    links = tuple(passage_url(pages[n], start, start + len(quote)) for n, start in starts.items())
     numbered = evidence.locator and fact.heading and fact.heading not in evidence.locator
     section = fact.heading if numbered and len(fact.heading or "") <= MAX_SECTION_CHARS else None
-    sources = (fact.source, *others)
-    return Statement(evidence.quote, sources, evidence.start, evidence.end, evidence.locator, section)
+    return Statement(quote, tuple(starts), evidence.start, evidence.end, evidence.locator, section, links)
 
 
 def _events(facts: Sequence[Fact], room: int) -> dict[Fact, Date]:
@@ -147,21 +154,3 @@ def _figures(themes: Sequence[tuple[str | None, Sequence[Fact]]], room: int) -> 
 
 def _values(fact: Fact) -> tuple[str, ...]:
     return tuple(dict.fromkeys(quantity.text for quantity in fact.quantities))
-
-
-def _source(finding: Finding) -> Source:
-    page = finding.page
-    return Source(
-        n=finding.n,
-        url=page.final_url,
-        title=page.title,
-        score=finding.score,
-        depth=finding.depth,
-        parent_url=finding.parent_url,
-        published=page.published,
-        retrieved_at=page.retrieved_at,
-        publisher=page.publisher or urls.publisher(page.final_url),
-        author=page.author,
-        copies=finding.copies,
-        added=finding.added,
-    )
