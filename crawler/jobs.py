@@ -14,6 +14,7 @@ from filelock import BaseFileLock
 from crawler.crawl.window import Halt
 from crawler.errors import CitecrawlError, StoreError, UsageError
 from crawler.model import Request, Status, StopReason
+from crawler.research import refresh
 from crawler.research import run as stored
 from crawler.research.deep import Researcher
 from crawler.research.judges import judge_for
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 
 def describe(run: RunRecord) -> str:
     """How far a run has come."""
+    if run.seeds is None and run.request.refreshes:
+        return f"Earlier sources read again: {run.pages}."
     return "Searching" if run.seeds is None else f"Pages tried: {run.pages}. Sources found: {run.findings}."
 
 
@@ -56,6 +59,12 @@ class Jobs:
         run_id, claim = self._runs.create(request)
         self._launch(run_id, claim)
         return run_id
+
+    def refresh(self, run_id: str) -> str:
+        """Starts a finished run again, as a new one. A refresh that is under way is taken up, not doubled."""
+        if joined := refresh.under_way(self._runs, run_id):
+            return self.resume(joined)
+        return self.start(refresh.request_again(self._runs, run_id))
 
     def resume(self, run_id: str) -> str:
         """Takes up a run that did not finish. One that is done or being worked on is left alone."""
@@ -141,6 +150,10 @@ class Jobs:
     async def _research(self, record: RunRecord, job: _Job) -> None:
         async with task_group() as tasks:
             tasks.start_soon(self._watch, record, job.halt)
+            if record.request.refreshes:  # On a clock of its own, so that the crawl has as long as before.
+                with job.halt.scope():
+                    await refresh.read_again(self._runs, self._researcher.reader, record)
+            tasks.start_soon(_stop_in_time, record.request.budget.seconds, job.halt)
             reason = await self._researcher.explore(record, job.halt)
             tasks.cancel_scope.cancel()
         if reason is StopReason.CANCELLED and job.interrupted:
@@ -151,16 +164,22 @@ class Jobs:
     async def _conclude(self, run_id: str, reason: StopReason) -> None:
         status = Status.CANCELLED if reason is StopReason.CANCELLED else Status.DONE
         record = replace(self._runs.get(run_id), status=status, stop_reason=reason)
+        findings = None
+        if record.request.refreshes:
+            record, findings = await run_sync(refresh.carry_over, self._runs, record)
         judge = await run_sync(judge_for, self._researcher.reader.settings)
-        await run_sync(stored.conclude, self._runs, record, None, judge)
+        await run_sync(stored.conclude, self._runs, record, findings, judge)
         try:
             await run_sync(leave_traces, self._store, run_id)
         except StoreError as error:  # The run itself is stored, and has not failed.
             log.warning("%s", error)
 
     async def _watch(self, record: RunRecord, halt: Halt) -> None:
-        with anyio.move_on_after(record.request.budget.seconds):
-            while not (await run_sync(self._runs.get, record.id)).cancel_requested:  # noqa: ASYNC110
-                await anyio.sleep(POLL_SECONDS)
-            halt.call(StopReason.CANCELLED)
-        halt.call(StopReason.DEADLINE)
+        while not (await run_sync(self._runs.get, record.id)).cancel_requested:  # noqa: ASYNC110
+            await anyio.sleep(POLL_SECONDS)
+        halt.call(StopReason.CANCELLED)
+
+
+async def _stop_in_time(seconds: float, halt: Halt) -> None:
+    await anyio.sleep(seconds)
+    halt.call(StopReason.DEADLINE)

@@ -176,6 +176,10 @@ class Request:
     since: str | None = None
     until: str | None = None
     save_memory: bool = False
+    refreshes: str | None = None
+    """The id of the run that this one does again. Such a run reads past the cache."""
+    dropped: tuple[str, ...] = ()
+    """The addresses that the user took out of the runs that this one does again."""
 
     @property
     def wordings(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from crawler import __version__
 from crawler.errors import CitecrawlError
 from mcp_server import history, prompts, resources
 from mcp_server.state import State
-from mcp_server.tools import analysis, factcheck, memory, packs, research, web
+from mcp_server.tools import analysis, checks, exports, factcheck, memory, packs, research, web
 
 INSTRUCTIONS = (
     "citecrawl researches questions on the web and answers only with verbatim, cited passages. "
@@ -73,6 +73,6 @@ class StrictServer(MCPServer[None]):
 def build_server() -> StrictServer:
     state = State()
     server = StrictServer(state)
-    for group in (research, web, factcheck, analysis, packs, memory, resources, prompts):
+    for group in (research, checks, exports, web, factcheck, analysis, packs, memory, resources, prompts):
         group.register(server, state)
     return server

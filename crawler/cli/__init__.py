@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from crawler import __version__
-from crawler.cli import analysis, factcheck, memory, packs, pages, research, runs, setup, sources
+from crawler.cli import analysis, checks, export, factcheck, memory, packs, pages, research, runs, setup, sources
 from crawler.cli.output import prepare_streams, tell
 from crawler.errors import CitecrawlError, UsageError
 
@@ -23,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for group in (research, runs, sources, pages, factcheck, analysis, packs, memory, setup):
+for group in (research, runs, sources, export, checks, pages, factcheck, analysis, packs, memory, setup):
     app.add_typer(group.commands)
 
 

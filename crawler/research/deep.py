@@ -59,7 +59,7 @@ class Researcher:
         if seeds is None:
             assert halt.reason
             return halt.reason
-        async with self.reader.session(run.id) as session:
+        async with self.reader.session(run.id, fresh=bool(run.request.refreshes)) as session:
             return await crawl(
                 run.request, seeds, session.read, partial(self.runs.add_visit, run.id), halt, embedder
             )

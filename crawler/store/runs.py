@@ -12,16 +12,18 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import TypeAdapter
 
 from crawler.errors import NotFoundError, StoreError, UsageError
-from crawler.model import Finding, Lead, Page, Request, Status, StopReason, Verdict, Visit, now
+from crawler.model import Finding, Lead, Miss, Outcome, Page, Request, Status, StopReason, Verdict, Visit, now
 from crawler.store.database import Database
 from crawler.store.pages import PageStore
 
 _REQUEST = TypeAdapter(Request)
 _SEEDS = TypeAdapter(tuple[Lead, ...])
 _VISIT = TypeAdapter(Visit)
+_REREAD = "again "
+"""Opens the name under which a refresh keeps its reading of an earlier source. No address begins so."""
 _COLUMNS = (
     "id, created_at, status, stop_reason, error, cancel_requested, request, seeds, notes, last_number,"
-    " (SELECT count(*) FROM reads WHERE run_id = id) AS pages,"
+    f" (SELECT count(*) FROM reads WHERE run_id = id AND url NOT GLOB '{_REREAD}*') AS pages,"
     " CASE WHEN report IS NULL THEN (SELECT count(*) FROM visits WHERE run_id = id AND verdict = 'finding')"
     " ELSE (SELECT count(*) FROM findings WHERE run_id = id) END AS findings"
 )
@@ -40,7 +42,7 @@ class RunRecord:
     """None until search has answered."""
     notes: tuple[str, ...]
     last_number: int | None
-    """The highest citation number ever given. None until the user adds or drops a source."""
+    """The highest citation number ever given. None until a refresh is done, or the user edits the sources."""
     pages: int
     findings: int
 
@@ -49,6 +51,11 @@ class RunStore:
     def __init__(self, database: Database, pages: PageStore) -> None:
         self._database = database
         self._pages = pages
+
+    @property
+    def folder(self) -> Path:
+        """The data folder."""
+        return self._database.folder
 
     def create(self, request: Request) -> tuple[str, BaseFileLock]:
         """A new run, and the claim on it."""
@@ -91,6 +98,17 @@ class RunStore:
         if not found:
             raise NotFoundError(f"There is no run {run_id[:80]!r}; `citecrawl runs` lists the stored ones.")
         return self._with_true_status(found[0])
+
+    def finished(self, run_id: str) -> RunRecord:
+        """Like `get`, for work that needs the run's final report."""
+        run = self.get(run_id)
+        if run.status is Status.RUNNING:
+            raise UsageError(f"Run {run.id} is still running; try again when it has ended.")
+        if run.status not in (Status.DONE, Status.CANCELLED):
+            raise UsageError(
+                f"Run {run.id} is not finished; finish it first with `citecrawl resume {run.id}`."
+            )
+        return run
 
     def all(self) -> list[RunRecord]:
         """Newest first."""
@@ -136,7 +154,7 @@ class RunStore:
             )
 
     def finish(self, run: RunRecord, findings: Sequence[Finding], report: str, markdown: str) -> None:
-        """Stores the report. A run that is done lets go of the pages that it does not cite."""
+        """Stores the report. A run that is done lets go of the pages that it neither cites nor compares."""
         with self._database.writing() as db:
             self.set_status(run.id, run.status, run.stop_reason)
             db.execute(
@@ -159,7 +177,7 @@ class RunStore:
             if run.status is Status.DONE:
                 db.execute(
                     "UPDATE reads SET pinned = url IN (SELECT url FROM findings WHERE run_id = :id)"
-                    " WHERE run_id = :id",
+                    f" OR url GLOB '{_REREAD}*' WHERE run_id = :id",
                     {"id": run.id},
                 )
                 self._pages.trim()
@@ -168,6 +186,37 @@ class RunStore:
         """So that the run reads the address anew, and does not replay what it got before."""
         with self._database.writing() as db:
             db.execute("DELETE FROM reads WHERE run_id = ? AND url = ?", (run_id, url))
+
+    def keep_source(self, run_id: str, page: Page) -> None:
+        """Lets a run cite a page that it did not read itself."""
+        self._pages.keep(page, None, None, run_id)
+
+    def keep_reread(self, run_id: str, url: str, result: Page | Miss, whole: bool = False) -> None:
+        """What a refresh got for a source of the earlier run. It stays, whether or not the refresh cites it."""
+        named = replace(result, url=_reread_name(url, whole))
+        if isinstance(named, Page):
+            self._pages.keep(named, None, None, run_id)
+        else:
+            self._pages.keep_miss(named, run_id)
+
+    def reread(self, run_id: str, url: str, whole: bool = False) -> Page | Miss | None:
+        result = self._pages.replay(run_id, _reread_name(url, whole))
+        return replace(result, url=url) if result else None
+
+    def stored_copy(self, run_id: str, n: int) -> Page | Miss:
+        """Of one source of an ended run. A copy that is lost or damaged is a miss that says so."""
+        with self._database.reading() as db:
+            row = db.execute("SELECT url FROM findings WHERE run_id = ? AND n = ?", (run_id, n)).fetchone()
+        url = row["url"] if row else ""
+        try:
+            page = self._pages.replay(run_id, url)
+        except StoreError as error:
+            if isinstance(error.__cause__, sqlite3.OperationalError | OSError):  # No fault of this copy's.
+                raise
+            return Miss(url, Outcome.UNREADABLE, "The stored copy is damaged.")
+        return (
+            page if isinstance(page, Page) else Miss(url, Outcome.UNREADABLE, "The stored copy is missing.")
+        )
 
     def visits(self, run_id: str) -> tuple[Visit, ...]:
         with self._database.reading() as db:
@@ -238,6 +287,10 @@ class RunStore:
         finally:
             claim.release()
         return replace(record, status=Status.INTERRUPTED) if record.status is Status.RUNNING else record
+
+
+def _reread_name(url: str, whole: bool) -> str:
+    return f"{_REREAD}{'whole ' * whole}{url}"
 
 
 def _record(row: sqlite3.Row) -> RunRecord:

@@ -40,6 +40,9 @@ async def call_everything(client, site):
     run = await call("deep_research", query=DEMO_QUERY, depth="quick", maxDepth=0)
     assert len((await call("research_get", run_id=run["run_id"]))["findings"]) == 5
     assert (await call("research_cancel", run_id=run["run_id"]))["status"] == "done"
+    assert (await call("research_export", run_id=run["run_id"], format="ris"))["text"].count("TY  - ") == 5
+    assert (await call("research_verify", run_id=run["run_id"]))["stored"]["present"]
+    assert (await call("research_refresh", run_id=run["run_id"]))["changed"] is False
     assert len((await call("search_web", query=DEMO_QUERY, count=2))["results"]) == 2
     text = (await call("scrape_page", url=official, format="text"))["text"]
     assert "6.2 terawatt-hours" in json.dumps((await call("extract_insights", content=text))["statistics"])
