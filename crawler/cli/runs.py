@@ -5,15 +5,31 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crawler.cli.output import AsJson, check_writable, counted, json_text, show, show_json, tell, write
+from crawler.cli.output import AsJson, check_writable, counted, show, show_json, tell, write
 from crawler.cli.session import stored
+from crawler.export import formats
 
 if TYPE_CHECKING:
     from crawler.research.run import Run
 
+
+def _of_a_format_we_write(output: Path | None) -> Path | None:
+    """Refuses a name such as brief.pdf before the crawl, not after it."""
+    if output:
+        formats.of_file(output)
+    return output
+
+
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, or its first characters.")]
 OutputFile = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the report here (.md or .json).")
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write it here, as the suffix says: .md, .html, .docx, .json, .csv, .ris, .bib or .zip.",
+        callback=_of_a_format_we_write,
+    ),
 ]
 
 commands = typer.Typer()
@@ -55,7 +71,8 @@ def show_run(run: RunId, output: OutputFile = None, as_json: AsJson = False) -> 
     if output:
         check_writable(output)
     with stored() as store:
-        deliver(load(store.runs, run), output, as_json)
+        loaded = load(store.runs, run)
+    deliver(loaded, output, as_json)
 
 
 @commands.command()
@@ -72,9 +89,9 @@ def delete(run: RunId, as_json: AsJson = False) -> None:
 
 def deliver(run: "Run", output: Path | None, as_json: bool) -> None:
     if output:
-        suffix = output.suffix.lower()
-        wants_json = suffix == ".json" or (as_json and suffix != ".md")
-        write(output, json_text(run.as_json()) + "\n" if wants_json else run.markdown)
+        format = formats.of_file(output) or ("json" if as_json else "md")
+        with stored() as store:
+            write(output, formats.as_file(run, format, store))
     if as_json:
         show_json(run.as_json())
     elif not output:

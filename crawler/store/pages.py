@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import time
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
@@ -15,6 +15,14 @@ _PAGE = TypeAdapter(Page)
 _MISS = TypeAdapter(Miss)
 _TRIM_EVERY_SHARE = 0.05
 """The cache is trimmed each time this share of its size has been written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Captured:
+    """The bytes that a stored page was taken from."""
+
+    content_type: str
+    body: bytes
 
 
 class PageStore:
@@ -44,6 +52,16 @@ class PageStore:
             if row and row["miss"]:
                 return _MISS.validate_json(row["miss"])
             return _load(row, url) if row and row["page"] else None
+
+    def captured(self, run_id: str, url: str) -> Captured | None:
+        """Reads that gave the very same page share one snapshot, which keeps the bytes of the first."""
+        with self._database.reading() as db:
+            row = db.execute(
+                "SELECT content_type, capture FROM reads JOIN snapshots ON id = snapshot"
+                " WHERE run_id = ? AND url = ? AND capture IS NOT NULL",
+                (run_id, url),
+            ).fetchone()
+            return Captured(row["content_type"], zlib.decompress(row["capture"])) if row else None
 
     def keep(self, page: Page, capture: Capture | None, cache_key: str | None, run_id: str | None) -> None:
         """Stores a page for the cache, for a run, or for both."""

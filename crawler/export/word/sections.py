@@ -1,0 +1,160 @@
+"""The report's sections, in the order of the Markdown report, as paragraphs and footnotes."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from crawler.export import wording
+from crawler.export.plain import line, web_address
+from crawler.export.word.markup import Element, Part, is_right_to_left, note_mark, paragraph, table, text, w
+from crawler.research.report import Report, Source, Statement, Unread
+
+# Footnotes have numbers of their own, so the sentence of the other formats would mislead here.
+PREAMBLE = "Each statement is quoted word for word from the first source in its footnote, whose link opens the passage."
+
+_FIGURE_WIDTHS_TWIPS = (2100, 6926)
+
+
+class Writer:
+    def __init__(self, report: Report) -> None:
+        self.body = Part()
+        self.footnotes = Part()
+        self._report = report
+        self._sources = {source.n: source for source in report.sources}
+
+    def write(self, subtitle: str) -> None:
+        self.body.elements += [_plain("Title", self._report.query), _plain("Subtitle", subtitle)]
+        self.body.elements += self._sections()
+
+    def _sections(self) -> Iterator[Element]:
+        report = self._report
+        if report.cited:
+            yield _plain("BodyText", PREAMBLE)
+        yield from _section(wording.LIMITATIONS, (_plain("ListBullet", one) for one in report.limitations))
+        yield from _section(wording.SUMMARY, self._bullets(report.summary))
+        yield from _section(wording.FINDINGS, self._themes())
+        if wording.compares(report):
+            yield from _section(wording.COMPARISON, self._comparison())
+        if report.figures:
+            yield from _section(wording.FIGURES, [self._figures()])
+        events = (p for event in report.timeline for p in self._quoted(event.statement, label=event.date))
+        yield from _section(wording.TIMELINE, events)
+        if report.uncovered:
+            yield from _section(wording.UNCOVERED, [_plain("BodyText", wording.uncovered_note(report))])
+        yield from _section(wording.UNREAD, map(self._unread, report.unread))
+        yield from _section(wording.SOURCES, self._source_list())
+        yield from _section(wording.CRAWL, [_plain("BodyText", report.account)])
+
+    def _themes(self) -> Iterator[Element]:
+        for theme in self._report.themes:
+            if heading := wording.theme_heading(theme, self._report):
+                yield _plain("Heading2", heading)
+            yield from self._bullets(theme.statements)
+
+    def _comparison(self) -> Iterator[Element]:
+        for dispute in self._report.disputes:
+            lead = text(f"{wording.DISPUTED} ", "Strong"), text(dispute.reason)
+            yield paragraph("BodyText", *lead, keep_with_next=True)
+            for name, side in zip(wording.SIDES, (dispute.one_side, dispute.other_side), strict=True):
+                yield from self._bullets(side, name)
+        for agreement in self._report.agreements:
+            yield paragraph("BodyText", text(wording.agreed(agreement), "Strong"), keep_with_next=True)
+            yield from self._bullets(agreement.statements)
+        yield _plain("BodyText", wording.comparison_note(self._report))
+
+    def _figures(self) -> Element:
+        rows = (
+            (
+                [paragraph("TableText", text(value, "Strong")) for value in figure.values or ("",)],
+                self._quoted(figure.statement, ("TableText", "TableTextIndent")),
+            )
+            for figure in self._report.figures
+        )
+        return table(_FIGURE_WIDTHS_TWIPS, wording.FIGURE_COLUMNS, rows)
+
+    def _bullets(self, statements: Iterable[Statement], label: str = "") -> Iterator[Element]:
+        for statement in statements:
+            yield from self._quoted(statement, label=label)
+
+    def _quoted(
+        self, statement: Statement, styles: tuple[str, str] = ("ListBullet", "ListContinue2"), label: str = ""
+    ) -> list[Element]:
+        """A paragraph for each of its blocks, the later ones indented, with the footnote after the last."""
+        language = self._sources[statement.sources[0]].language
+        blocks = [block for block in statement.quote.splitlines() if line(block)] or [""]
+        paragraphs = [
+            paragraph(
+                styles[position > 0],
+                *([text(f"{label}: ", "Strong")] if label and position == 0 else []),
+                text(block, language=language),
+                keep_with_next=position == 0 and len(blocks) > 1,
+                backwards=is_right_to_left(statement.quote),
+            )
+            for position, block in enumerate(blocks)
+        ]
+        paragraphs[-1].append(self._footnote(statement))
+        return paragraphs
+
+    def _footnote(self, statement: Statement) -> Element:
+        """Whole in itself, so that it still serves when its statement is pasted into another document."""
+        content = [note_mark(w("footnoteRef")), text(" ")]
+        for position, (n, link) in enumerate(zip_longest(statement.sources, statement.links)):
+            content += [text(" Also in: ")] if position else []
+            content += self._citation(self._sources[n], "" if position else wording.place(statement), link)
+        number = len(self.footnotes.elements) + 1
+        self.footnotes.elements.append(w("footnote", paragraph("FootnoteText", *content), id=number))
+        return note_mark(w("footnoteReference", id=number))
+
+    def _citation(self, source: Source, place: str, link: str | None) -> Iterator[Element]:
+        if source.author and source.author != source.publisher:
+            yield from (text(source.author), text(", "))
+        yield text(_title(source), "Emphasis", source.language)
+        for fact in filter(None, (source.publisher, source.published or "undated", place)):
+            yield from (text(", "), text(fact))
+        if web_address(source.url):
+            yield from (text(", "), self.footnotes.link(source.url, link or source.url))
+        yield text(f" (source {source.n}, read {source.retrieved_at[:10]}).")
+
+    def _unread(self, page: Unread) -> Element:
+        return paragraph(
+            "ListBullet",
+            text(f"{wording.WHY_UNREAD[page.outcome]}: ", "Strong"),
+            *([text(f"“{page.title}” ")] if page.title else []),
+            self.body.link(page.url, page.url),
+            text(f" {page.detail} {page.advice}".rstrip()),
+        )
+
+    def _source_list(self) -> Iterator[Element]:
+        for heading, sources in wording.by_kind(self._report):
+            yield _plain("Heading2", heading)
+            for source in sources:
+                yield from self._source(source)
+
+    def _source(self, source: Source) -> Iterator[Element]:
+        # Its number is text: a list that Word numbers would close the gaps that each kind leaves.
+        yield paragraph(
+            "Bibliography",
+            text(f"[{source.n}]"),
+            w("r", w("tab")),
+            text(_title(source), "Strong", source.language),
+            text(" — "),
+            text(wording.imprint(source)),
+        )
+        if web_address(source.url):
+            yield paragraph("SourceNote", self.body.link(source.url, source.url), keep_with_next=True)
+        yield _plain("SourceNote", wording.annotation(source, self._report))
+        for url in source.copies:
+            yield paragraph("SourceNote", text("Copy: "), self.body.link(url, url))
+
+
+def _section(heading: str, content: Iterable[Element]) -> list[Element]:
+    """Empty when there is no content."""
+    elements = list(content)
+    return elements and [_plain("Heading1", heading), *elements]
+
+
+def _plain(style: str, words: str) -> Element:
+    return paragraph(style, text(words), backwards=is_right_to_left(words))
+
+
+def _title(source: Source) -> str:
+    return line(source.title) or "Untitled"
