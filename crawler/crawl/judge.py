@@ -10,6 +10,8 @@ from crawler.crawl.relevance import Relevance
 from crawler.crawl.subject import upper_median
 from crawler.model import Lead, Miss, Page, Request, Verdict, Visit
 from crawler.neural.embeddings import Embedder
+from crawler.provenance.citations import redirect_note
+from crawler.provenance.publishers import Publishers, shipped
 from crawler.text.fingerprints import Fingerprint, are_copies, fingerprint
 
 THRESHOLD_SHARE = 0.45
@@ -18,11 +20,17 @@ THRESHOLD_SHARE = 0.45
 
 class Judge:
     def __init__(
-        self, request: Request, frontier: Frontier, seeds: Sequence[Page], embedder: Embedder | None
+        self,
+        request: Request,
+        frontier: Frontier,
+        seeds: Sequence[Page],
+        embedder: Embedder | None,
+        publishers: Publishers | None = None,
     ) -> None:
         self._request = request
         self._frontier = frontier
         self._relevance = Relevance(request.wordings, seeds, embedder)
+        self._publishers = publishers or shipped()
         self._read: set[str] = set()
         self._findings: dict[str, Fingerprint] = {}
         chosen = request.budget.threshold
@@ -47,7 +55,7 @@ class Judge:
     def _verdict(self, lead: Lead, page: Page, score: float) -> Visit:
         key = urls.key(page.final_url)
         if key in self._read:
-            return Visit(lead, Verdict.DUPLICATE, score=score)
+            return Visit(lead, Verdict.DUPLICATE, score=score, detail=redirect_note(page.final_url))
         self._read.add(key)
         if score < self.threshold:
             return Visit(lead, Verdict.BELOW_THRESHOLD, score=score)
@@ -67,7 +75,7 @@ class Judge:
             return not self._frontier.knows(url) and wanted_domain(url, self._request)
 
         if lead.depth < self._request.budget.max_depth:
-            self._frontier.follow(lead, score, links.rank(page, wanted, self._relevance))
+            self._frontier.follow(lead, score, links.rank(page, wanted, self._relevance, self._publishers))
 
 
 def _threshold(relevance: Relevance, seeds: Sequence[Page]) -> float:

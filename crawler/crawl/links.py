@@ -9,6 +9,9 @@ from crawler import urls
 from crawler.crawl.meaning import Meaning
 from crawler.crawl.relevance import Relevance
 from crawler.model import Link, Page, Region
+from crawler.provenance.citations import leads_to_document
+from crawler.provenance.label import label
+from crawler.provenance.publishers import Publishers
 from crawler.text.rarity import MAX_RARITY, term_rarity
 from crawler.text.tokens import terms
 
@@ -36,6 +39,8 @@ _NEARBY_WEIGHT = 0.5
 _KINSHIP_WEIGHT = 5.0
 _PARTICULAR_WEIGHT = 1.5
 _MEANING_WEIGHT = 3.0
+_DOCUMENT_WEIGHT = 3.0
+"""For a link from commentary to a document. More than the whole query in an anchor, so it passes related stories."""
 
 _Valued = tuple[float, Link]
 
@@ -55,13 +60,22 @@ def is_trap(url: str) -> bool:
     )
 
 
-def rank(page: Page, wanted: Callable[[str], bool], relevance: Relevance) -> list[str]:
+def rank(
+    page: Page, wanted: Callable[[str], bool], relevance: Relevance, publishers: Publishers
+) -> list[str]:
     """By anchor, nearby words, path and region; equal ones stay in page order.
 
-    A menu link that has nothing of the query is left out, unless menus are all that the page has.
+    A menu link that has nothing of the query is left out, unless menus are all that the page has. On a page
+    of commentary, the documents that it cites are preferred.
     """
     links = [link for link in page.links if wanted(link.url) and not is_trap(link.url)]
-    ranked = _best_first((_worth(link, page.language, relevance), link) for link in links)
+    comments = label(page, publishers).kind == "commentary"
+
+    def worth(link: Link) -> float:
+        cited = comments and leads_to_document(link, page, publishers)
+        return _worth(link, page.language, relevance) + _DOCUMENT_WEIGHT * cited
+
+    ranked = _best_first((worth(link), link) for link in links)
     if meaning := relevance.meaning(page.language):
         ranked = _with_meaning(ranked, meaning)
     menu_only = all(link.region is Region.MENU for link in page.links)

@@ -13,6 +13,7 @@ from anyio.to_thread import run_sync
 from crawler import urls
 from crawler.errors import CitecrawlError, NotFoundError, UsageError
 from crawler.model import Finding, Miss, Outcome, Page, Status
+from crawler.provenance.publishers import load_publishers
 from crawler.reader import Reader
 from crawler.research.files import capture_file
 from crawler.research.judges import judge_for
@@ -24,7 +25,7 @@ from crawler.text.fingerprints import are_copies, fingerprint
 
 async def add_url(runs: RunStore, reader: Reader, run_id: str, url: str, original: str | None) -> Finding:
     """`original` is the address of the source that this is a copy of."""
-    with _editing(runs, run_id) as run:
+    with _editing(runs, run_id, reader.settings) as run:
         # The session stores what it reads for the run, which must not replace a page that is cited.
         _refuse_known(runs.findings(run.id), url)
         runs.forget_read(run.id, url)
@@ -36,7 +37,7 @@ async def add_url(runs: RunStore, reader: Reader, run_id: str, url: str, origina
 
 
 async def add_file(runs: RunStore, reader: Reader, run_id: str, path: Path, original: str | None) -> Finding:
-    with _editing(runs, run_id) as run:
+    with _editing(runs, run_id, reader.settings) as run:
         capture = await run_sync(capture_file, path)
         _refuse_known(runs.findings(run.id), capture.url)
         page = await reader.extractor.extract(capture)
@@ -52,7 +53,7 @@ async def add_file(runs: RunStore, reader: Reader, run_id: str, path: Path, orig
 
 
 def drop(runs: RunStore, run_id: str, n: int, settings: Settings) -> Finding:
-    with _editing(runs, run_id) as run:
+    with _editing(runs, run_id, settings) as run:
         findings = runs.findings(run.id)
         dropped = next((finding for finding in findings if finding.n == n), None)
         if dropped is None:
@@ -66,7 +67,8 @@ def drop(runs: RunStore, run_id: str, n: int, settings: Settings) -> Finding:
 
 
 @contextmanager
-def _editing(runs: RunStore, run_id: str) -> Iterator[RunRecord]:
+def _editing(runs: RunStore, run_id: str, settings: Settings) -> Iterator[RunRecord]:
+    load_publishers(settings.home)  # A faulty list is reported while the run still has its old labels.
     run_id = runs.get(run_id).id
     claim = runs.claim(run_id, wait_seconds=2)
     if claim is None:

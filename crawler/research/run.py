@@ -1,12 +1,14 @@
 """A stored run as its user sees it: the report, and the JSON that commands and tools return."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from crawler.model import CrawlResult, Finding, Outcome, Status, StopReason, Verdict, Visit
-from crawler.research.report import Report
+from crawler.errors import UsageError
+from crawler.model import CrawlResult, Finding, Form, Kind, Outcome, Status, StopReason, Verdict, Visit
+from crawler.provenance.publishers import load_publishers, shipped
+from crawler.research.report import Report, Statement
 from crawler.store.runs import RunRecord, RunStore
 
 if TYPE_CHECKING:
@@ -24,8 +26,12 @@ class FindingJson(BaseModel):
     parent_url: str | None
     published: str | None
     retrieved_at: str
-    kind: Literal["primary", "commentary", "unknown"] = "unknown"
-    kind_reason: str = "Not assessed."
+    publisher: str
+    author: str | None
+    kind: Kind
+    kind_reason: str
+    form: Form | None = Field(description="What it is, where the page shows that")
+    cites: list[int] = Field(description="The numbers of the other sources that its text links to")
     copies: list[str] = Field(description="Other addresses that carry the same text")
     added: str | None = Field(description="How the user added it; null if the crawl found it")
 
@@ -34,6 +40,7 @@ class StatementJson(BaseModel):
     quote: str = Field(description="Verbatim, from the first of its sources")
     sources: list[int]
     locator: str | None
+    url: str | None = Field(description="Opens the passage in the first of its sources")
 
 
 class VisitJson(BaseModel):
@@ -57,6 +64,7 @@ class RunJson(BaseModel):
     findings: list[FindingJson]
     statements: list[StatementJson]
     limitations: list[str]
+    uncovered: list[str] = Field(description="The parts of the question that no source has")
     report: str = Field(description="The report as Markdown")
 
 
@@ -81,8 +89,9 @@ class Run:
             created_at=record.created_at,
             error=record.error,
             findings=[FindingJson.model_validate(source, from_attributes=True) for source in report.sources],
-            statements=[StatementJson.model_validate(s, from_attributes=True) for s in report.statements],
+            statements=[_statement_json(statement) for statement in report.statements],
             limitations=list(report.limitations),
+            uncovered=list(report.uncovered),
             report=self.markdown,
             visits=[_visit_json(visit) for visit in self.visits],
         )
@@ -94,7 +103,7 @@ def load(runs: RunStore, run_id: str, judge: "Judge | None" = None) -> Run:
     visits = runs.visits(record.id)
     if record.status is not Status.RUNNING and (stored := runs.report(record.id)):
         return Run(record, _REPORT.validate_json(stored[0]), stored[1], visits)
-    return Run(record, *_write(record, runs.findings(record.id), visits, judge), visits)
+    return Run(record, *_write(runs, record, runs.findings(record.id), visits, judge), visits)
 
 
 def conclude(
@@ -105,23 +114,40 @@ def conclude(
 ) -> None:
     """Writes the report of a run that has ended as `record` says, on its own findings or the given ones."""
     findings = runs.findings(record.id) if findings is None else findings
-    report, markdown = _write(record, findings, runs.visits(record.id), judge)
+    report, markdown = _write(runs, record, findings, runs.visits(record.id), judge)
     runs.finish(record, findings, _REPORT.dump_json(report).decode(), markdown)
 
 
 def _write(
-    record: RunRecord, findings: tuple[Finding, ...], visits: tuple[Visit, ...], judge: "Judge | None"
+    runs: RunStore,
+    record: RunRecord,
+    findings: tuple[Finding, ...],
+    visits: tuple[Visit, ...],
+    judge: "Judge | None",
 ) -> tuple[Report, str]:
     # Imported late: showing a stored run needs none of the text libraries.
     from crawler.evidence.rules import RULES
     from crawler.export.markdown import render
+    from crawler.research.sources import describe
     from crawler.research.synthesize import synthesize
 
     notes = (*record.notes, record.error) if record.error else record.notes
-    report = synthesize(
-        record.request, CrawlResult(findings, visits, record.stop_reason, notes), judge or RULES
-    )
+    try:
+        publishers = load_publishers(runs._database.folder)
+    except UsageError as error:  # A list that was spoilt during the crawl must not cost its report.
+        publishers, notes = shipped(), (*notes, f"Your publisher list was not used. {error}")
+    result = CrawlResult(findings, visits, record.stop_reason, notes)
+    report = synthesize(record.request, result, judge or RULES, describe(findings, publishers, visits))
     return report, render(report)
+
+
+def _statement_json(statement: Statement) -> StatementJson:
+    return StatementJson(
+        quote=statement.quote,
+        sources=list(statement.sources),
+        locator=statement.locator,
+        url=next(iter(statement.links), None),
+    )
 
 
 def _visit_json(visit: Visit) -> VisitJson:

@@ -1,18 +1,31 @@
 """What a report says about each of its sources."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from crawler import urls
-from crawler.model import Finding
+from crawler.model import Finding, Visit
+from crawler.provenance.citations import cited_sources
+from crawler.provenance.label import label
+from crawler.provenance.publishers import Publishers, shipped
 from crawler.research.report import Source
 
 
-def describe(findings: Sequence[Finding]) -> tuple[Source, ...]:
-    return tuple(map(_source, findings))
+def describe(
+    findings: Sequence[Finding], publishers: Publishers | None = None, visits: Sequence[Visit] = ()
+) -> tuple[Source, ...]:
+    """`visits` tell which other addresses redirect to a source."""
+    cites = cited_sources(findings, visits)
+    return tuple(_source(finding, publishers or shipped(), cites[finding.n]) for finding in findings)
 
 
-def _source(finding: Finding) -> Source:
+def _source(finding: Finding, publishers: Publishers, cites: tuple[int, ...]) -> Source:
     page = finding.page
+    # The user's copy from an archive has the original's publisher, not the archive.
+    original = finding.stands_for or page.final_url
+    found = label(replace(page, final_url=original), publishers)
+    listed = publishers.find(original)
+    name = listed.name.removeprefix("the ") if listed and not listed.suffix else None
     return Source(
         n=finding.n,
         url=page.final_url,
@@ -22,10 +35,14 @@ def _source(finding: Finding) -> Source:
         parent_url=finding.parent_url,
         published=page.published,
         retrieved_at=page.retrieved_at,
-        publisher=page.publisher or urls.publisher(page.final_url),
+        publisher=page.publisher or name or urls.publisher(page.final_url),
         author=page.author,
         copies=finding.copies,
         added=finding.added,
+        kind=found.kind,
+        kind_reason=found.reason,
+        form=found.form,
+        cites=cites,
         doi=page.doi,
         language=page.language,
     )

@@ -1,0 +1,1 @@
+"""Whether a source is a primary document or commentary, and which sources cite which."""
