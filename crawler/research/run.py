@@ -133,7 +133,7 @@ def _write(
 
     notes = (*record.notes, record.error) if record.error else record.notes
     try:
-        publishers = load_publishers(runs._database.folder)
+        publishers = load_publishers(runs.folder)
     except UsageError as error:  # A list that was spoilt during the crawl must not cost its report.
         publishers, notes = shipped(), (*notes, f"Your publisher list was not used. {error}")
     result = CrawlResult(findings, visits, record.stop_reason, notes)
