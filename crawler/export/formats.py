@@ -64,7 +64,7 @@ def of_file(path: PurePath) -> Format | None:
     """None if its name does not tell. A name that promises what we can't write is refused."""
     suffix = path.suffix.lower()
     if nearest := _NEAREST.get(suffix):
-        raise UsageError(f"citecrawl writes no {suffix} files; write a {nearest} file and convert that.")
+        raise UsageError(f"There is no {suffix} export; write a {nearest} file and convert that.")
     return next((known for known, endings in _ENDINGS.items() if path.name.lower().endswith(endings)), None)
 
 

@@ -53,9 +53,10 @@ def test_every_statement_has_a_footnote_that_cites_its_sources_and_opens_the_pas
     with docx2python(io.BytesIO(content)) as read:
         text, notes = read.text, re.split(r"footnote\d+\)\t", read.text)[1:]
     assert len(notes) == len(REPORT.statements)
-    for number, statement in enumerate(REPORT.statements, 1):
+    for statement in REPORT.statements:
         last_block = statement.quote.split("\n\n")[-1].rstrip("\x00\x1b\ufffe")
-        assert f"{last_block}----footnote{number}----" in text
+        number = int(re.search(rf"{re.escape(last_block)}----footnote(\d+)----", text)[1])
+        assert re.findall(r"\(source (\d+), read", notes[number - 1]) == list(map(str, statement.sources))
     assert notes[0].strip() == (
         f"{ACT.author}, Dredging Act 2024, National Archives, 2024, Article 5, "
         f'<a href="{ACT.url}#:~:text=passage%201">{ACT.url}</a> (source 1, read 2026-01-15). '

@@ -14,7 +14,7 @@ LANGUAGE = "en-GB"
 MAX_PROPERTY_CHARS = 255
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
-_FIXED_PARTS = ("styles", "numbering", "settings", "footer")
+_FIXED_PARTS = ("styles", "numbering", "settings", "footer", "fontTable", "theme")
 _PARTS = (*_FIXED_PARTS, "footnotes")
 _CORE = "docProps/core.xml"
 _CORE_NAMESPACES = {
@@ -71,7 +71,8 @@ def _content_types() -> Element:
     defaults = {"rels": f"{package}.relationships+xml", "xml": "application/xml"}
     overrides = {
         "/word/document.xml": f"{word}.document.main+xml",
-        **{f"/word/{name}.xml": f"{word}.{name}+xml" for name in _PARTS},
+        **{f"/word/{name}.xml": f"{word}.{name}+xml" for name in _PARTS if name != "theme"},
+        "/word/theme.xml": "application/vnd.openxmlformats-officedocument.theme+xml",
         f"/{_CORE}": f"{package}.core-properties+xml",
     }
     entries = [

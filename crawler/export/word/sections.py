@@ -96,7 +96,7 @@ class Writer:
 
     def _footnote(self, statement: Statement) -> Element:
         """Whole in itself, so that it still serves when its statement is pasted into another document."""
-        content = [note_mark(w("footnoteRef")), text(" ")]
+        content = [note_mark(w("footnoteRef")), w("r", w("tab"))]
         for position, (n, link) in enumerate(zip_longest(statement.sources, statement.links)):
             content += [text(" Also in: ")] if position else []
             content += self._citation(self._sources[n], "" if position else wording.place(statement), link)

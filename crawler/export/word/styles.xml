@@ -13,7 +13,7 @@
   <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>
   <w:style w:type="paragraph" w:styleId="BodyText">
     <w:name w:val="Body Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="120" w:after="100" w:line="259" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:spacing w:before="200" w:after="100" w:line="259" w:lineRule="auto"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Title">
     <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
@@ -70,7 +70,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="FootnoteText">
     <w:name w:val="footnote text"/><w:basedOn w:val="Normal"/>
-    <w:pPr><w:keepLines/><w:spacing w:after="30"/></w:pPr>
+    <w:pPr><w:keepLines/><w:spacing w:after="40"/><w:ind w:left="284" w:hanging="284"/></w:pPr>
     <w:rPr><w:sz w:val="16"/><w:szCs w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Footer">
