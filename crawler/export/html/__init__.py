@@ -1,0 +1,78 @@
+"""A run as one HTML file that needs nothing else, and that its own policy keeps from asking for anything."""
+
+import re
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from hashlib import sha256
+from importlib.resources import files
+from operator import contains
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from crawler import urls
+from crawler.export import wording
+from crawler.export.html import picture
+from crawler.export.html.quotes import cite, paragraphs
+from crawler.export.html.text import KIND_NAMES, clean, language_tag
+from crawler.export.html.trails import trails
+from crawler.model import Page
+from crawler.research.report import Report, Source
+from crawler.research.run import Run
+
+
+def render(run: Run, pages: Mapping[int, Page]) -> str:
+    """`pages` are the stored ones, by citation number."""
+    report, origins = run.report, trails(run, pages)
+    style, script = _asset("brief.css"), _asset("brief.js")
+    return _template().render(
+        record=run.record,
+        report=report,
+        sources={source.n: source for source in report.sources},
+        kinds=Counter(source.kind for source in report.sources),
+        quoted=partial(paragraphs, pages=pages),
+        citations=cite(report.statements, pages),
+        annotation=partial(_annotation, report=report),
+        origins=origins,
+        strips=picture.strips(origins),
+        style=Markup(style),
+        script=Markup(script),
+        policy=Markup(
+            f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+            "base-uri 'none'; form-action 'none'"
+        ),
+    )
+
+
+def _annotation(source: Source, report: Report) -> str:
+    """Without who links to whom, which the template shows as links."""
+    return wording.annotation(replace(source, cites=()), replace(report, sources=()))
+
+
+def _hash(code: str) -> str:
+    return f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
+
+
+def _asset(name: str) -> str:
+    """Without indentation and empty lines, since the brief is also read as text."""
+    return re.sub(r"\n\s+", "\n", files(__name__).joinpath(name).read_text(encoding="utf-8"))
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=FunctionLoader(_asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        # Every value passes here, so no place in a template can forget it.
+        finalize=lambda value: value if isinstance(value, Markup) else clean(str(value)),
+    )
+    environment.filters.update(web=urls.resolve, language=language_tag)
+    environment.tests.update(holds=contains)
+    environment.globals.update(wording=wording, picture=picture, KIND_NAMES=KIND_NAMES)
+    return environment.get_template("brief.jinja")
