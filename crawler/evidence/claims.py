@@ -1,7 +1,8 @@
 """Claims: the facts of different sources that say the same thing, and those that dispute it."""
 
+import heapq
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -108,17 +109,19 @@ def _links(
 ) -> defaultdict[int, dict[int, Ruling]]:
     """For each fact, the ruling on each other fact that takes a side on it."""
     topics = [topic(fact.evidence.quote, fact.language) for fact in facts]
-    near = []
-    for i, one in enumerate(facts):
-        for j, other in enumerate(facts[:i]):
-            shared = len(topics[i] & topics[j])
-            comparable = one.source != other.source and one.language == other.language
-            if comparable and shared >= max(2, MIN_SHARED * min(len(topics[i]), len(topics[j]))):
-                apart = voice[one.source] != voice[other.source]
-                near.append((not apart, -shared / len(topics[i] | topics[j]), j, i))
+
+    def near() -> Iterator[tuple[bool, float, int, int]]:
+        for i, one in enumerate(facts):
+            for j, other in enumerate(facts[:i]):
+                shared = len(topics[i] & topics[j])
+                comparable = one.source != other.source and one.language == other.language
+                if comparable and shared >= max(2, MIN_SHARED * min(len(topics[i]), len(topics[j]))):
+                    same_voice = voice[one.source] == voice[other.source]
+                    yield same_voice, -shared / len(topics[i] | topics[j]), j, i
+
     ordered = [
         (a, b)
-        for *_, j, i in sorted(near)[:MAX_PAIRS]
+        for *_, j, i in heapq.nsmallest(MAX_PAIRS, near())
         for a, b in ((j, i), (i, j))
         if _asserts(facts[a], frames[a])
     ]

@@ -47,7 +47,9 @@ _DATE = regex.compile(
     r"|(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?"
 )
 _NUMBERED_PART = regex.compile(r"(?i:\b(?:art(?:icle|ikel|\.)|section|rule|paragraph|lid|absatz)|§)\s?$")
-_ACT_OF = regex.compile(r"(?:\d/\d+|Council|Raad|Rates|Conseil)\b[^.,;]{0,25}\b(?:of|van|vom|du)\s$")
+_ACT_OF = regex.compile(
+    r"(?:\d/\d+|Council|Raad|Rates|Conseil)\b[^.,;]{0,25}\b(?:of|van|vom|du)\s$|\d, dated\s$"
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ ASTRAY = 0.3
 IMPLIED = 0.55
 NEARBY = 0.3
 SHORT_PAGE_PARAGRAPHS = 60
+LONG_PAGE_CHARS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +141,10 @@ def _astray(pages: Mapping[int, Page], questions: Mapping[int, Question]) -> set
         and name not in questions[n].matched(set(terms(f"{page.title} {page.text}", page.language)))
     }
     # Where many have it, the rest take it as read, as a country's own laws do not name the country.
-    return lacking if len(pages) * 3 / 4 <= len(lacking) < len(pages) else set()
+    if len(lacking) == len(pages) or len(lacking) < len(pages) / 2:
+        return set()
+    # A long text has room to name its subject, and holds most other words by chance.
+    return {n for n in lacking if len(lacking) >= len(pages) * 3 / 4 or len(pages[n].text) > LONG_PAGE_CHARS}
 
 
 def _candidates(n: int, page: Page, question: Question) -> Iterator[_Candidate]:

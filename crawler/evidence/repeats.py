@@ -8,6 +8,7 @@ _NEGATION = regex.compile(
     r"\b(?:not|no|never|cannot|nicht|kein\w*|nie|pas|jamais|aucune?|niet|geen|nooit)\b|n['’]t\b|ない|ません|なかった",
     regex.IGNORECASE,
 )
+_DECIMAL = regex.compile(r"\d+[.,]\d+")
 
 
 def overlap(one: Fact, other: Fact) -> float:
@@ -29,7 +30,10 @@ def repeats(fact: Fact, earlier: Fact) -> bool:
         return False
     # The same figure in other words is the same news; without one, the words must be close.
     if not fact.quantities:
-        return shared >= 0.75 * len(fact.terms)
+        ratios = set(_DECIMAL.findall(new.quote))
+        return ratios <= set(_DECIMAL.findall(old.quote)) and shared >= (0.5 if ratios else 0.75) * len(
+            fact.terms
+        )
     # Unrelated things are often both "6 per cent", and hardly ever both "4.2 billion litres".
     distinctive = any(q.unit != "%" and len(regex.findall("[1-9]", q.text)) > 1 for q in fact.quantities)
     return shared >= (0.2 if distinctive else 0.5) * len(fact.terms)

@@ -46,7 +46,9 @@ _OPENERS = {
     r"|fact|short),|in other words|by (?:contrast|comparison)|for (?:example|instance)|as a result,|as such"
     r"|even so|if (?:so|not)|on the other hand|at the same time|since then|the (?:latter|former|same|rest"
     r"|others?|remainder)|yes|no,|to do so|doing so|(?:one|two|three|four|five|six|some|most|many|all|none"
-    r"|each) (?:of (?:them|these|those)|\w+ed)",
+    r"|each) (?:of (?:them|these|those)|\w+ed)|the (?:difference|change|gap|rise|fall|increase|decline|move|effect"
+    r"|result|figure|sum|total|reason|answer|problem|idea|penalty|fine|decision|ruling|measure)s? (?:is|was|are"
+    r"|were|has|had|have|will|would|may|came|comes|matters|dates|equals|means|follows|reflects|applies)",
     "de": r"er|sie|es(?! gibt)|ihre?[mnrs]?|seine?[mnrs]?|dies|diese[mnrs]?|jene[mnrs]?|solche[mnrs]?|deren"
     r"|dessen|das (?:ist|sind|war|wäre|hat|heißt|bedeutet|gilt|entspricht|zeigt|geht|liegt|teilte)|aber"
     r"|doch|und|oder|auch|da(?:bei|für|mit|her|zu|von|durch|nach|gegen|rüber|rum|rauf|ran|runter|raus|mals"

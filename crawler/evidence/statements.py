@@ -24,12 +24,13 @@ _DIVISION = regex.compile(
 )
 _MARKER = regex.compile(
     r"(?:[-•*–]\s|\(?\d{1,3}(?:\.\d+)*[.)]\s(?=[\p{Lu}\"“„(])|\(?[a-z]{1,3}\)\s|\[\d+\]\s?|\s)*"
-    r"(?:\p{Lu}{3}[\p{Lu} ,.]*(?:\([\w ]+\))?\s[—–-]\s)?"  # A news agency's dateline.
+    r"(?:\p{Lu}{3}[\p{Lu} ,.]*(?:\([\w ]+\))?\s[—–-]\s|(?:SUMMARY|ABSTRACT):\s)?"  # A dateline, or a form's label.
 )
-_NUMBERING = regex.compile(rf"^(?:\d+(?:\.\d+)*\.\s|\d+(?:\.\d+)+\s|(?:{_DIVISION.pattern})[\s.:—–-]+(?=\w))")
+_NUMBERING = regex.compile(rf"^(?:\d+(?:\.\d+)*\.\s|\d+(?:\.\d+)+\s|(?>{_DIVISION.pattern})[\s.:—–-]+(?=\w))")
 _FOOTNOTE = regex.compile(r"(?<=[.。][\"”]?)(?:\s?\[\d+\])+$")
 _UNFINISHED = regex.compile(r"[;,](?: (?:and|or|und|oder|et|ou|en|of))?$")
 _ENDS_SENTENCE = regex.compile(r"[.!?。！？][\"”]?$")
+_GERUND = regex.compile(r"(?!During|Following|According|Pending|Notwithstanding)\p{Lu}\p{Ll}+ing\b")
 _ANNOUNCES = regex.compile(r"(?<=\b(?i:the)) following\b| as follows\b")
 _CELL = regex.compile(r"[^|]+")
 _LINE = regex.compile(r"[^\n]+")
@@ -52,9 +53,10 @@ def paragraphs(page: Page) -> Iterator[Paragraph]:
     text = ""
     blocks = page.blocks or _plain_blocks(page.text)
     for position, block in enumerate(blocks):
-        # An item after "...;" or "...; and" ends a sentence that began above it.
+        # An item after "...;" or "...; and" ends a sentence that began above it, and so does "Installing ...".
         continued = block.kind is BlockKind.ITEM and bool(_UNFINISHED.search(text[-8:]))
         text = page.text[block.start : block.end]
+        continued |= block.kind is BlockKind.ITEM and bool(_GERUND.match(text, _trim(text, 0, len(text))[0]))
         division = _DIVISION.match(text)
         number = bisect_right(page.page_starts, block.start)
         if block.kind is BlockKind.HEADING or (division and division.end() == len(text)):

@@ -41,7 +41,8 @@ _SIGNPOST = regex.compile(
     r"\b(?:sets? out|(?:is|are) (?:covered|described|discussed|explained|available|published) (?:by|in|on)"
     r"|can (?:see|read|be found)|(?:[Tt]his|[Oo]ur) (?:page|guide|section|chapter|release|report|paper"
     r"|document|evaluation|article)\b|(?:report|release|paper|guidance|file|notes?) on|for (?:details"
-    r"|more)|should (?:first )?read|section (?:show|descri|expla|cover|list|outli)\w+)\b"
+    r"|more)|should (?:first )?read|section (?:show|descri|expla|cover|list|outli)\w+"
+    r"|(?:[Ww]e|I) (?:compare|examine|study|investigate|analy[sz]e|describe)|asked the Minister)\b"
 )
 
 

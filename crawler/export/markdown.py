@@ -106,7 +106,9 @@ def _statement(links: dict[str, str], statement: Statement) -> str:
         for n, url in zip_longest(statement.sources, statement.links)
     )
     place = escape(wording.place(statement))
-    return " ".join([escape(statement.quote), first, *([f"({place})"] if place else []), *others])
+    return " ".join(
+        [escape(wording.printed(statement.quote)), first, *([f"({place})"] if place else []), *others]
+    )
 
 
 def _source(source: Source, report: Report) -> str:

@@ -1,5 +1,6 @@
 """The words that the report has in every format. All of it is plain text, for each format to escape."""
 
+import re
 from collections.abc import Iterable
 
 from crawler.model import Kind, Outcome
@@ -38,10 +39,18 @@ WHY_UNREAD = {
     Outcome.UNREADABLE: "Unreadable",
 }
 
+_FOOTNOTE_MARK = re.compile(r"(?<=[a-zA-Z.,;:)”])\[([1-9][0-9]{0,2})\](?![\w(\[])")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def theme_heading(theme: Theme, report: Report) -> str | None:
     """None for a lone group without a subject, which stands directly under the section's heading."""
     return theme.heading or ("Other findings" if len(report.themes) > 1 else None)
+
+
+def printed(quote: str) -> str:
+    """With its page's footnote marks raised, as the page prints them, so that none passes for a citation."""
+    return _FOOTNOTE_MARK.sub(lambda mark: mark[1].translate(_RAISED), quote)
 
 
 def place(statement: Statement) -> str:

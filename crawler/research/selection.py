@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 from crawler.evidence.facts import Fact, near_best
 from crawler.evidence.repeats import overlap, repeats
+from crawler.model import Kind
 from crawler.research.report import Source
 
 MIN_ROOM = 20
@@ -73,7 +75,20 @@ def summarize(chosen: Sequence[Fact], weights: Mapping[int, float]) -> list[Fact
 
     while len(summary) < size:
         summary.append(max((fact for fact in chosen if fact not in summary), key=gain))
+    # Of two provisions in like words, a text gives the rule first and the special case later.
+    for i, j in combinations(range(size), 2):
+        one, other = summary[i], summary[j]
+        if (
+            one.source == other.source
+            and other.evidence.start < one.evidence.start
+            and overlap(one, other) > 0.5
+        ):
+            summary[i], summary[j] = other, one
     return summary
+
+
+def primary_first(facts: Sequence[Fact], kinds: Mapping[int, Kind]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: -KIND_WEIGHTS[kinds[fact.source]])
 
 
 def _is_dated(fact: Fact) -> bool:

@@ -23,7 +23,7 @@ from crawler.research.report import (
     Statement,
     Theme,
 )
-from crawler.research.selection import select, source_weights, summarize
+from crawler.research.selection import primary_first, select, source_weights, summarize
 from crawler.research.sources import describe
 from crawler.research.themes import group
 from crawler.research.unread import still_unread
@@ -53,16 +53,19 @@ def synthesize(
     consistent = [claim for claim in claims if claim.status == "consistent"]
     consistent = sorted(consistent, key=lambda claim: -claim.voices)[:MAX_AGREEMENTS]
     chosen = _apart_from(contested + consistent, select(facts, weights))
+    kinds = {source.n: source.kind for source in sources}
+    chosen = primary_first(chosen, kinds)
+    commentary = {n for n, kind in kinds.items() if kind == "commentary"}
     statements = {fact: _statement(fact, facts, pages) for fact in chosen}
 
-    summary = summarize(chosen, weights)
+    summary = sorted(summarize(chosen, weights), key=lambda fact: fact.source in commentary)
     rest = [fact for fact in chosen if fact not in summary]
     # Figures and dates each take at most a third, so that the themes keep their substance.
     share = len(rest) // 3
     events = _events(rest, min(MAX_EVENTS, share))
     rest = [fact for fact in rest if fact not in events]
     figures = _figures(group(rest, facts), min(MAX_FIGURES, share))
-    themes = group([fact for fact in rest if fact not in figures], facts)
+    themes = group([fact for fact in rest if fact not in figures], facts, commentary)
 
     report = Report(
         query=request.query,

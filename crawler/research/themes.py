@@ -1,20 +1,22 @@
-"""Groups facts under headings, each a phrase or a heading that the sources themselves use."""
+"""Groups facts under headings, by a subject that the sources themselves name, or else by their role."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from crawler.evidence.facts import Fact
 from crawler.evidence.phrases import noun_phrases
+from crawler.evidence.roles import role_of
+from crawler.text.rarity import term_rarity
 from crawler.text.tokens import terms
 
 MAX_THEMES = 8
 MIN_FACTS_TO_GROUP = 5
 MAX_HEADING_WORDS = 8
 WIDE_SHARE = 0.4
-WIDEST_SHARE = 0.65
-MAX_UNGROUPED = 4
+MIN_LONE_WORD_RARITY = 2.0
+COMMENTARY = "What commentators say"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +31,10 @@ class _Subject:
 _Group = tuple[_Subject, list[int]]
 
 
-def group(facts: Sequence[Fact], background: Sequence[Fact]) -> list[tuple[str | None, list[Fact]]]:
-    """Facts by subject, then those that share none. `background` shows which phrases are in common use."""
+def group(
+    facts: Sequence[Fact], background: Sequence[Fact], commentary: Collection[int] = ()
+) -> list[tuple[str | None, list[Fact]]]:
+    """`background` shows which phrases are in common use, and `commentary` holds the numbers of such sources."""
     if len(facts) < MIN_FACTS_TO_GROUP:
         return [(None, list(facts))] if facts else []
     subjects = [*_phrases(facts, background), *_sections(facts)]
@@ -50,10 +54,9 @@ def group(facts: Sequence[Fact], background: Sequence[Fact]) -> list[tuple[str |
         if homes := [members for subject, members in formed if subject.terms <= above]:
             min(homes, key=len).append(i)
             left.remove(i)
-    formed, left = _widen(formed, left, subjects, len(facts))
     groups: list[tuple[str | None, list[int]]] = [(_capitalised(s.heading), sorted(m)) for s, m in formed]
-    groups.sort(key=lambda group: group[1][0])
-    groups += [(None, sorted(left))] if left else []
+    groups += _by_role(facts, left, commentary).items()
+    groups.sort(key=lambda group: (group[0] is None, group[0] == COMMENTARY, group[1][0]))
     return [(heading, [facts[i] for i in members]) for heading, members in groups]
 
 
@@ -75,28 +78,21 @@ def _pick(subjects: list[_Subject], total: int) -> list[_Subject]:
     return picked
 
 
-def _widen(
-    formed: list[_Group], left: set[int], subjects: Sequence[_Subject], total: int
-) -> tuple[list[_Group], set[int]]:
-    """While many facts are left, a wider subject takes them: "Electricity", in place of "Electricity use"."""
-    wide = [s for s in subjects if len(s.members) <= WIDEST_SHARE * total and len(s.terms) == 1]
-    while len(left) > MAX_UNGROUPED:
-        wide = [
-            subject
-            for subject in wide
-            if len(subject.members & left) > 1 and not any(old.terms <= subject.terms for old, _ in formed)
-        ]
-        if not wide:
-            break
-        subject = max(wide, key=lambda subject: len(subject.members & left))
-        wide.remove(subject)
-        narrower = [group for group in formed if subject.terms < group[0].terms]
-        replaced = max(narrower, key=lambda group: len(group[1]), default=None)
-        if replaced or len(formed) < MAX_THEMES:
-            members = [*(replaced[1] if replaced else ()), *(subject.members & left)]
-            formed = [*(group for group in formed if group is not replaced), (subject, members)]
-            left = left - subject.members
-    return formed, left
+def _by_role(
+    facts: Sequence[Fact], left: set[int], commentary: Collection[int]
+) -> dict[str | None, list[int]]:
+    """Facts that share no subject may still share a role. No heading stands over a single fact."""
+    groups: dict[str | None, list[int]] = {}
+    for name_of in (
+        lambda fact: role_of(fact.evidence.quote),
+        lambda fact: COMMENTARY if fact.source in commentary else None,
+    ):
+        names = {i: name_of(facts[i]) for i in sorted(left)}
+        for name, count in Counter(names.values()).items():
+            if name and count > 1:
+                groups[name] = [i for i in names if names[i] == name]
+                left = left.difference(groups[name])
+    return groups | ({None: sorted(left)} if left else {})
 
 
 def _phrases(facts: Sequence[Fact], background: Sequence[Fact]) -> list[_Subject]:
@@ -117,10 +113,10 @@ def _phrases(facts: Sequence[Fact], background: Sequence[Fact]) -> list[_Subject
         members = frozenset(i for i, wording in enumerate(wordings) if f" {' '.join(key)} " in wording)
         if len(key) > 1:
             quality = 1.0
-        elif not key or counts.total() < 2 or (heading.istitle() and not german):
+        elif not key or counts.total() < 2 or (heading.istitle() and not german) or term_rarity(key[0], facts[0].language) < MIN_LONE_WORD_RARITY:
             continue
         elif key[0] in asked or key[0] in headed or (german and len(heading) > 8):
-            # One word names a theme only if the question or a heading has it, or it is a compound.
+            # One uncommon word names a theme only if the question or a heading has it, or it is a compound.
             quality = 0.6
             # A shared stem is not enough: "regulated sites" do not belong under "Regulator".
             word = heading.lower().removesuffix("s")

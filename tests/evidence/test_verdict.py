@@ -72,13 +72,13 @@ def test_the_report_quotes_both_sides_of_a_dispute_once():
     other = water("6.8 billion litres")
     report = report_on(WATER, WATER, other)
     assert "**Disputed.**" in report
-    assert f"side: {WATER} [1] [2]" in report
-    assert f"side: {other} [3]" in report
+    assert f"side: {WATER} [[1]][q1] [[2]][q2]" in report
+    assert f"side: {other} [[3]]" in report
     assert report.count(WATER) == report.count(other) == 1
 
 
 def test_the_report_shows_agreement_and_says_when_it_found_none():
-    assert "**Agreed** by 2 independent voices." in report_on(WATER, water("4,200 million litres"))
+    assert "**Agreed by 2 independent voices.**" in report_on(WATER, water("4,200 million litres"))
     another_year = water("3.9 billion litres").replace("2024", "2023")
     assert "No dispute or agreement between independent sources was found." in report_on(WATER, another_year)
 

@@ -15,7 +15,7 @@ SOURCE = Source(2, "http://a.test/act", "Water Act", 0.9, 0, None, "2025-03", WH
 
 
 def report_with(text):
-    statement = Statement(text, (2,), 0, len(text), text)
+    statement = Statement(text, (2,), 0, len(text), text, links=(f"http://a.test/#{text}",))
     return Report(
         query=text,
         stop_reason=StopReason.DEADLINE,
@@ -26,7 +26,8 @@ def report_with(text):
         figures=(Figure((text,), statement),),
         timeline=(Event(text, None, statement),),
         sources=(replace(SOURCE, title=text, author=text, url=f"http://a.test/{text}"),),
-        unread=(Unread("http://b.test/", Outcome.BLOCKED, text),),
+        unread=(Unread("http://b.test/", Outcome.BLOCKED, text, text),),
+        uncovered=(text,),
     )
 
 
@@ -40,27 +41,57 @@ def test_a_report_reads_as_plain_text():
         query="Water use?",
         stop_reason=StopReason.CANCELLED,
         account="The crawl was cancelled.",
-        summary=(Statement("Use fell.", (2, 7), 0, 9, "Article 5", "Returns"),),
+        summary=(
+            Statement(
+                "Use fell.",
+                (2, 7),
+                0,
+                9,
+                "Article 5",
+                "Returns",
+                ("http://a.test/act#page=3", "http://d.test/"),
+            ),
+        ),
         figures=(Figure(("3%",), Statement("Use fell 3%.", (2,), 10, 22)),),
-        sources=(replace(SOURCE, n=9, published=None, copies=("http://c.test/",)), SOURCE),
-        unread=(Unread("http://b.test/", Outcome.PAYWALLED, "Only a teaser is shown."),),
+        sources=(
+            replace(
+                SOURCE,
+                n=9,
+                published=None,
+                copies=("http://c.test/",),
+                kind="primary",
+                kind_reason="It is an act.",
+            ),
+            replace(SOURCE, cites=(9,)),
+        ),
+        unread=(
+            Unread("http://b.test/", Outcome.PAYWALLED, "Only a teaser is shown.", "Fees", "Subscribe."),
+        ),
     )
     lines = [line for line in render(report).splitlines() if line]
     assert lines[2:] == [
         "## Summary",
-        "- Use fell. [2] (Article 5: Returns) [7]",
+        "- Use fell. [[2]][q1] (Article 5: Returns) [[7]][q2]",
         "## Figures",
-        "- **3%**: Use fell 3%. [2]",
+        "| Figure | Statement |",
+        "| --- | --- |",
+        "| **3%** | Use fell 3%. [2] |",
+        "## Could not be read",
+        "- Paywalled: “Fees” <http://b.test/> Only a teaser is shown. Subscribe.",
         "## Sources",
+        "### Primary sources",
+        "- [9] Water Act — Assembly, undated, read 2026-01-15",
+        "  <http://a.test/act>",
+        "  - It is an act. Not quoted. Linked from source 2.",
+        "  - Copy: <http://c.test/>",
+        "### Kind unknown",
         "- [2] Water Act — Assembly, 2025-03, read 2026-01-15",
         "  <http://a.test/act>",
-        "- [9] Water Act — Assembly, undated, read 2026-01-15, not quoted",
-        "  <http://a.test/act>",
-        "  - Copy: <http://c.test/>",
-        "## Could not be read",
-        "- Paywalled: <http://b.test/> Only a teaser is shown.",
+        "  - Not assessed. Quoted 2 times. Links to source 9.",
         "## The crawl",
         "The crawl was cancelled.",
+        "[q1]: <http://a.test/act#page=3>",
+        "[q2]: <http://d.test/>",
     ]
 
 
@@ -74,6 +105,8 @@ def test_a_report_reads_as_plain_text():
         "One\n\n## Two",
         "1. One",
         "As [7] says",
+        "a | b \\| c",
+        "[q1]: http://x.test",
     ],
 )
 def test_page_text_adds_no_markup_and_no_citation_anywhere(text):
