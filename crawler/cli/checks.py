@@ -38,7 +38,7 @@ def verify(
     if result.stored.gone:
         raise CitecrawlError(
             f"{counted(result.stored.gone, 'quote')} can't be found in the stored copies; "
-            "restore the data folder from a backup, or research the question again."
+            "restore the data folder from a backup, or delete the run and research the question again."
         )
     if result.live and result.live.gone:
         raise CitecrawlError(

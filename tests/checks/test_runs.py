@@ -54,6 +54,12 @@ async def finish(app, start, *arguments):
     return run_id
 
 
+def start_and_interrupt(world):
+    run_id = world.app.jobs.refresh(world.id)
+    world.app.jobs.interrupt()
+    return run_id
+
+
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
     """An edited run, checked once on the same site and once on the changed one."""
@@ -210,18 +216,27 @@ def test_the_command_reports_damaged_and_missing_copies_by_quote_and_exits_1(wor
 def test_an_interrupted_refresh_goes_on_past_the_cache(world, monkeypatch):
     app, now = world.app, SAID["/new"].replace("autumn", "spring")
 
-    def start_and_interrupt():
-        run_id = app.jobs.refresh(world.id)
-        app.jobs.interrupt()
-        return run_id
-
-    run_id = world.call(finish, app, start_and_interrupt)
+    run_id = world.call(finish, app, start_and_interrupt, world)
     assert changes(app.store.runs, run_id).status is Status.INTERRUPTED
     with pytest.raises(UsageError, match="not finished"):
         verify_stored(app.store.runs, run_id)
     monkeypatch.setitem(world.routes, "/new", article("Notice", now))
     assert world.call(finish, app, app.jobs.refresh, run_id) == run_id
     assert now in [change.new for change in changes(app.store.runs, run_id).statements]
+
+
+def test_a_cancelled_refresh_claims_nothing_and_reads_added_sources_when_resumed(world, monkeypatch):
+    app, runs = world.app, world.app.store.runs
+
+    run_id = world.call(finish, app, start_and_interrupt, world)
+    world.call(app.jobs.cancel, run_id, 0)
+    cancelled = changes(runs, run_id)
+    assert cancelled.summary.startswith("Whether anything changed is not known.")
+    assert {change.state for change in cancelled.sources + cancelled.statements} == {"unchecked"}
+    monkeypatch.setitem(world.routes, "/added", Response(status=404))
+    world.call(finish, app, app.jobs.resume, run_id)
+    assert ("/added", "vanished") in [(name(c.url), c.state) for c in changes(runs, run_id).sources]
+    assert "which the user added, could not be read again" in load(runs, run_id).markdown
 
 
 @pytest.mark.anyio
