@@ -132,9 +132,9 @@ class Report:
         """Every statement once, in the order shown."""
         return (
             *self.summary,
+            *(statement for theme in self.themes for statement in theme.statements),
             *(statement for dispute in self.disputes for statement in dispute.one_side + dispute.other_side),
             *(statement for agreement in self.agreements for statement in agreement.statements),
-            *(statement for theme in self.themes for statement in theme.statements),
             *(figure.statement for figure in self.figures),
             *(event.statement for event in self.timeline),
         )

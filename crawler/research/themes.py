@@ -113,7 +113,7 @@ def _phrases(facts: Sequence[Fact], background: Sequence[Fact]) -> list[_Subject
         members = frozenset(i for i, wording in enumerate(wordings) if f" {' '.join(key)} " in wording)
         if len(key) > 1:
             quality = 1.0
-        elif not key or counts.total() < 2 or (heading.istitle() and not german) or term_rarity(key[0], facts[0].language) < MIN_LONE_WORD_RARITY:
+        elif not key or counts.total() < 2 or _is_bland(heading, key[0], facts[0].language):
             continue
         elif key[0] in asked or key[0] in headed or (german and len(heading) > 8):
             # One uncommon word names a theme only if the question or a heading has it, or it is a compound.
@@ -125,6 +125,11 @@ def _phrases(facts: Sequence[Fact], background: Sequence[Fact]) -> list[_Subject
             continue
         subjects.append(_Subject(heading, frozenset(key), members, quality * min(counts.total(), 6) ** 0.3))
     return subjects
+
+
+def _is_bland(word: str, term: str, language: str) -> bool:
+    """A lone name or everyday word heads nothing."""
+    return (word.istitle() and language != "de") or term_rarity(term, language) < MIN_LONE_WORD_RARITY
 
 
 def _sections(facts: Sequence[Fact]) -> list[_Subject]:
