@@ -50,7 +50,9 @@ def _walk(step: Step, rails: tuple[bool, ...]) -> Iterator[tuple[Step, tuple[boo
 
 
 def _strip(placed: Sequence[tuple[Step, tuple[bool, ...]]], indent: int) -> Strip:
-    rows, lines, half = [], [], ROW_PX // 2
+    rows: list[Row] = []
+    lines: list[str] = []
+    half = ROW_PX // 2
     for position, (step, rails) in enumerate(placed):
         x, top = _MARGIN_PX + indent * len(rails), position * ROW_PX
         lines += (f"M{_MARGIN_PX + indent * level} {top}v{ROW_PX}" for level, on in enumerate(rails) if on)
@@ -58,6 +60,6 @@ def _strip(placed: Sequence[tuple[Step, tuple[bool, ...]]], indent: int) -> Stri
             lines.append(f"M{x - indent} {top}v{half - _BEND_PX}q0 {_BEND_PX} {_BEND_PX} {_BEND_PX}H{x}")
         if step.onward:
             lines.append(f"M{x} {top + half}v{half}")
-        room_ems = (ROLE_X_PX - x - 2 * _MARGIN_PX) / _FONT_PX
+        room_ems = (ROLE_X_PX - x - 3 * _MARGIN_PX) / _FONT_PX
         rows.append(Row(step, x, top + half, shorten(clean(step.title), room_ems)))
     return Strip(tuple(rows), "".join(lines))
