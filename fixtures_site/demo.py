@@ -3,13 +3,22 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from crawler.export.html import render
+from crawler.research.run import load
+from crawler.settings import Settings
+from crawler.store.folder import open_store
 from fixtures_site import DEMO_QUERY, Site
 
+BRIEF = Path(__file__).resolve().parents[1] / "demo-brief.html"
+
+_INVENTED = "This is a demonstration. Its country, institutions, sources and figures are all invented"
 NOTICE = (
-    "This is a demonstration. Its country, institutions, sources and figures are all invented, and are served "
-    "from this machine. Nothing is fetched from the web, and nothing is kept in your store."
+    f"{_INVENTED}, and are served from this machine. "
+    "Nothing is fetched from the web, and nothing is kept in your store."
 )
 
 
@@ -25,8 +34,28 @@ def main() -> int:
         print(f"> {NOTICE}\n", flush=True)
         command = [sys.executable, "-m", "crawler", "research", DEMO_QUERY, *sys.argv[1:]]
         code = subprocess.run(command, env=env, check=False).returncode
+        page = brief(Path(home), site.port) if code == 0 else None
     print(NOTICE, file=sys.stderr)
+    if page:
+        try:
+            BRIEF.write_text(page, encoding="utf-8")
+        except OSError as error:
+            print(f"{BRIEF} can't be written ({error.strerror}); check its permissions.", file=sys.stderr)
+            return 1
+        print(f"Wrote the brief to {BRIEF}; open it in a browser.", file=sys.stderr)
     return code
+
+
+def brief(home: Path, port: int) -> str | None:
+    """The stored run as HTML, if there is one. The file may be passed on, so it carries a notice of its own."""
+    with open_store(Settings(home=home)) as store:
+        if not (records := store.runs.all()):
+            return None
+        run = load(store.runs, records[0].id)
+        pages = {finding.n: finding.page for finding in store.runs.findings(run.record.id)}
+    notice = f"{_INVENTED}. Its links open only while “python -m fixtures_site --port {port}” runs."
+    report = replace(run.report, limitations=(notice, *run.report.limitations))
+    return render(replace(run, report=report), pages)
 
 
 if __name__ == "__main__":
