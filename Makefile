@@ -64,5 +64,5 @@ bench: browser
 
 # Needs uv. Pins every package, for every platform.
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev \
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev --extra cluster \
 		pyproject.toml --output-file requirements.lock

@@ -13,7 +13,7 @@ SUMMARY_CHARS = 200
 
 # A run notes itself when it ends, which may be long after the call.
 _UNNOTED = frozenset({"deep_research", "research_get", "research_cancel"})
-_SUBJECTS = ("query", "claim", "url", "urls", "key", "goal", "pack_id")
+_SUBJECTS = ("query", "claim", "url", "urls", "key", "goal", "pack_id", "run_id")
 
 log = logging.getLogger(__name__)
 

@@ -41,11 +41,6 @@ def pytest_configure():
     os.environ.update(LOOPBACK_ONLY)
 
 
-def pytest_collection_modifyitems(items):
-    # pytest-playwright leaves an event loop running, which breaks any async test after it.
-    items.sort(key=lambda item: "playwright" in item.fixturenames)
-
-
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CITECRAWL_HOME", str(tmp_path / "home"))

@@ -9,7 +9,19 @@ from typing import Annotated
 import typer
 
 from crawler import __version__
-from crawler.cli import analysis, checks, export, factcheck, memory, packs, pages, research, runs, setup, sources
+from crawler.cli import (
+    analysis,
+    checks,
+    export,
+    factcheck,
+    memory,
+    packs,
+    pages,
+    research,
+    runs,
+    setup,
+    sources,
+)
 from crawler.cli.output import prepare_streams, tell
 from crawler.errors import CitecrawlError, UsageError
 

@@ -9,6 +9,7 @@ from anyio.to_thread import run_sync
 from crawler.crawl.frontier import Frontier
 from crawler.crawl.window import Halt, Read, Window
 from crawler.model import Lead, Miss, Outcome, Request, StopReason, Visit
+from crawler.provenance.publishers import Publishers
 from crawler.tasks import task_group
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ async def crawl(
     record: Callable[[Visit], None],
     halt: Halt,
     embedder: "Embedder | None" = None,
+    publishers: Publishers | None = None,
 ) -> StopReason:
     """With an `embedder`, meaning counts beside TF-IDF in the scores and in the choice of links."""
     budget = request.budget
@@ -40,7 +42,7 @@ async def crawl(
         await run_sync(import_module, "crawler.crawl.judge")  # scikit-learn loads while they are read.
         from crawler.crawl.judge import Judge
 
-        judge = await run_sync(Judge, request, frontier, await window.pages(), embedder)
+        judge = await run_sync(Judge, request, frontier, await window.pages(), embedder, publishers)
         cut_short = False
         while window:
             lead, result = await window.next()

@@ -58,14 +58,17 @@ def noun_phrases(text: str, language: str) -> Iterator[str]:
             continue
         # Before "and", a phrase may be cut short: "the [data centre water] and power returns".
         whole = token not in "'’" and not (token in ("and", "or") and len(run) > 1)
-        if opened and whole and 0 < len(run) <= MAX_WORDS and _ends_in_noun(run[-1], language):
+        if opened and whole and 0 < len(run) <= MAX_WORDS and _ends_in_noun(run, language):
             yield " ".join(run)
         # An article still opens the phrase in "the average [water use]".
         opened = token.lower() in openers or (opened and not run and token.lower() in vague)
         run = []
 
 
-def _ends_in_noun(word: str, language: str) -> bool:
+def _ends_in_noun(run: list[str], language: str) -> bool:
+    word = run[-1]
+    if language == "en" and regex.search(r"[^s]s \w+ing$", " ".join(run)):  # "with members calling"
+        return False
     if language == "de":
         return word[0].isupper()
     return not (language == "en" and word.endswith(("ed", "ly", "est", "able")))

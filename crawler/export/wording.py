@@ -103,12 +103,12 @@ def annotation(source: Source, report: Report) -> str:
     quotes = sum(source.n in statement.sources for statement in report.statements)
     said = [source.kind_reason, {0: "Not quoted.", 1: "Quoted once."}.get(quotes, f"Quoted {quotes} times.")]
     if source.cites:
-        said.append(f"Links to {_numbered(source.cites)}.")
+        said.append(f"Links to {numbered(source.cites)}.")
     if citing := [other.n for other in report.sources if source.n in other.cites]:
-        said.append(f"Linked from {_numbered(citing)}.")
+        said.append(f"Linked from {numbered(citing)}.")
     return " ".join(said)
 
 
-def _numbered(numbers: Iterable[int]) -> str:
+def numbered(numbers: Iterable[int]) -> str:
     *others, last = map(str, sorted(numbers))
     return f"sources {', '.join(others)} and {last}" if others else f"source {last}"

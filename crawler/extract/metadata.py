@@ -15,6 +15,9 @@ from crawler.extract.passages import Passage, tidy
 MAX_FIELD_CHARS = 500
 OPENING_PASSAGES = 8
 
+_CELEX = re.compile(r"\b\d{5}[A-Z]{1,2}\d{4}\b")
+"""The EU's number for a legal text, which older pages give in place of its name."""
+_NUMBERED_ACT = re.compile(r"\D{5,60}\d+/\d+\S* \w")
 TITLE_SEPARATOR = re.compile(r" (?:[-|–—·•»/]|::) ")
 _FILE_NAME = re.compile(r"\S+\.(xml|html?|docx?|pdf)|untitled( document)?", re.IGNORECASE)
 _DATE_TAGS = (
@@ -128,6 +131,9 @@ def title_of(declared: Declared, passages: Sequence[Passage]) -> str | None:
     headings = [passage.text for passage in passages[:OPENING_PASSAGES] if passage.level in (1, 2)]
     site = declared.tag("og:site_name") or name_of(declared.work.get("publisher"))
     titles = [title for title in (declared.title, stated) if title and not _FILE_NAME.fullmatch(title)]
+    if titles and _CELEX.search(titles[-1]):
+        numbered = (p.text for p in passages[:OPENING_PASSAGES] if _NUMBERED_ACT.match(p.text))
+        return _first([_name_of_act(passages), *numbered, titles[-1]])
     for title in titles:
         for heading in headings:
             rest = title.removeprefix(heading)
@@ -176,7 +182,7 @@ def _authors(names: str) -> str:
     return "; ".join(parts) if are_people and (len(parts) > 2 or "," not in names) else names
 
 
-def publisher_of(declared: Declared) -> str | None:
+def publisher_of(declared: Declared, title: str, menus: Sequence[Passage]) -> str | None:
     tagged = declared.tag(
         "citation_publisher",
         "dc.publisher",
@@ -185,7 +191,14 @@ def publisher_of(declared: Declared) -> str | None:
         "citation_technical_report_institution",
         "citation_dissertation_institution",
     )
-    return _first([name_of(declared.work.get("publisher")), tagged])
+    return _first([name_of(declared.work.get("publisher")), tagged, _site_name(declared, title, menus)])
+
+
+def _site_name(declared: Declared, title: str, menus: Sequence[Passage]) -> str | None:
+    """The end of the title tag, if the masthead or the footer bears that name too."""
+    rest = (declared.title or "").removeprefix(title)
+    name = TITLE_SEPARATOR.split(rest)[-1].strip() if TITLE_SEPARATOR.match(rest) else ""
+    return name if name and any(name in passage.text for passage in menus) else None
 
 
 def published_of(declared: Declared, passages: Sequence[Passage]) -> str | None:

@@ -50,6 +50,7 @@ def read_webpage(capture: Capture) -> Page | Miss:
     kept = (visible or written) if listing or not visible else main_text(tree.html or "", outline, visible)
     passages = [outline.passages[i] for i in kept]
     asides = [outline.passages[i] for i in written if regions[i] is Region.ASIDE]
+    menus = [outline.passages[i] for i in written if regions[i] is Region.MENU]
     view = View(declared, signs, shown, asides, only_menus=not visible)
     if miss := wall_miss(capture, view, passages):
         return miss
@@ -82,7 +83,7 @@ def read_webpage(capture: Capture) -> Page | Miss:
         language=language_of(prose, declared.language),
         description=metadata.description_of(declared),
         author=metadata.author_of(declared, [] if listing else shown),
-        publisher=metadata.publisher_of(declared),
+        publisher=metadata.publisher_of(declared, title, menus),
         published=metadata.published_of(declared, [] if listing else shown),
         canonical_url=identity.canonical_of(declared, capture.final_url, base),
         doi=identity.doi_of(declared, [] if listing else shown),

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from crawler import urls
+from crawler.export.wording import numbered
 from crawler.model import Budget, CrawlResult, Outcome, StopReason, Verdict
 from crawler.research.unread import still_unread
 
@@ -68,6 +69,8 @@ def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:
         said.append(
             "No sentence in the sources both bears on the question and stands alone, so none is quoted."
         )
+    elif silent := [finding.n for finding in result.findings if finding.n not in cited]:
+        said.append(f"Nothing is quoted from {numbered(silent)}; check before you cite {'it' if len(silent) == 1 else 'them'}.")
     return said
 
 

@@ -15,6 +15,7 @@ from crawler.crawl.window import Halt
 from crawler.errors import SearchError
 from crawler.model import Lead, Request, StopReason
 from crawler.neural.extras import require
+from crawler.provenance.publishers import load_publishers
 from crawler.reader import Reader
 from crawler.search.engine import Search
 from crawler.search.provider import Query
@@ -36,6 +37,7 @@ class Researcher:
         if request.search:
             self.search.plan(request.providers)
         self.reader.check()
+        load_publishers(self.reader.settings.home)
         if self.reader.settings.stance == "nli":
             require("nli", "CITECRAWL_STANCE=nli")
         if self.reader.settings.semantic:
@@ -47,6 +49,7 @@ class Researcher:
             return await self._explore(run, halt)
 
     async def _explore(self, run: RunRecord, halt: Halt) -> StopReason:
+        publishers = await run_sync(load_publishers, self.reader.settings.home)
         embedder = None
         if self.reader.settings.semantic:
             with halt.scope():  # A first use downloads the model, which must not hold up a stop.
@@ -61,7 +64,13 @@ class Researcher:
             return halt.reason
         async with self.reader.session(run.id, fresh=bool(run.request.refreshes)) as session:
             return await crawl(
-                run.request, seeds, session.read, partial(self.runs.add_visit, run.id), halt, embedder
+                run.request,
+                seeds,
+                session.read,
+                partial(self.runs.add_visit, run.id),
+                halt,
+                embedder,
+                publishers,
             )
 
     def _embedder(self) -> "Embedder":

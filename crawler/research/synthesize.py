@@ -156,4 +156,5 @@ def _figures(themes: Sequence[tuple[str | None, Sequence[Fact]]], room: int) -> 
 
 
 def _values(fact: Fact) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(quantity.text for quantity in fact.quantities))
+    quote = fact.evidence.quote
+    return tuple(dict.fromkeys(q.text for q in fact.quantities if f"{q.text} confidence" not in quote))

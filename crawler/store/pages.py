@@ -77,7 +77,9 @@ class PageStore:
         size = len(packed) + len(body or b"")
         with self._database.writing() as db:
             db.execute(
-                "INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?, ?)",
+                # The same name means the same content, so only a damaged copy differs, and is mended.
+                "INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)"
+                " ON CONFLICT (id) DO UPDATE SET page = excluded.page WHERE page != excluded.page",
                 (name, size, content_type, packed, body),
             )
             if run_id:

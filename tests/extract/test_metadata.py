@@ -162,3 +162,14 @@ def test_several_authors_are_parted_and_one_name_is_not(stated, author):
 )
 def test_the_date_of_an_event_a_change_or_another_story_is_not_the_date_of_publication(body, head):
     assert read(f"<h1>Levy</h1>{body}{ARTICLE}", head).published is None
+
+
+@pytest.mark.parametrize(("masthead", "publisher"), [("Harbour Board", "Harbour Board"), ("Home", None)])
+def test_the_end_of_the_title_names_the_publisher_if_the_masthead_does_too(masthead, publisher):
+    body = f"<header><a href=/>{masthead}</a></header><main><h1>The new levy</h1>{ARTICLE}</main>"
+    assert read(body, head="<title>The new levy | Harbour Board</title>").publisher == publisher
+
+
+def test_an_act_is_titled_by_its_name_and_not_by_its_catalogue_number():
+    name = "Council Regulation (EC) No 9/2003 of 4 March 2003 on harbour dues"
+    assert read(f"<p>{name}</p>{ARTICLE}", head="<title>Laws - 32003R0009 - EN</title>").title == name

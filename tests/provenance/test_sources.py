@@ -13,7 +13,7 @@ from crawler.research.run import conclude, load
 from crawler.research.sources import describe
 from crawler.store.folder import open_store
 from tests.builders import make_capture, make_page
-from tests.harness import make_settings
+from tests.harness import NO_BROWSER, citecrawl, make_settings
 
 QUERY = "harbour dredging permits"
 TEXT = "The harbour authority issued 14 dredging permits in 2024."
@@ -137,3 +137,13 @@ def test_a_list_spoilt_during_a_crawl_costs_no_report_but_stops_an_edit(home):
         report = load(store.runs, run_id).report
     assert len(report.sources) == 2
     assert any("publishers.csv, line 1" in limitation for limitation in report.limitations)
+
+
+def test_a_faulty_list_stops_a_run_before_anything_is_read(home, serve):
+    server = serve({})
+    home.mkdir()
+    (home / "publishers.csv").write_text("domain;name;type\nport.example;Port;quango", encoding="utf-8")
+    done = citecrawl("research", QUERY, "--seed", server.url("/a"), "--no-search", env=NO_BROWSER)
+    assert done.returncode == 2
+    assert "publishers.csv, line 2: 'quango' is not a type" in " ".join(done.stderr.split())
+    assert not server.requests

@@ -131,3 +131,8 @@ def test_the_general_rule_stands_before_a_special_case_in_like_words():
 def test_a_long_text_that_lacks_the_name_asked_about_is_not_quoted():
     result = crawl(["Norway has one list of its breweries and their water use."], SENTENCES * 20)
     assert report_of(result, "How is water use at breweries regulated in Norway?").cited == {1}
+
+
+def test_a_source_that_gave_no_statement_is_pointed_out():
+    limitations = report_of(crawl([SENTENCES[0]], ["The football club has a new goalkeeping coach."])).limitations
+    assert "Nothing is quoted from source 3; check before you cite it." in limitations

@@ -47,6 +47,15 @@ def test_a_later_read_of_a_page_never_moves_an_old_citation(store):
     assert statement.quote == finding.page.text[statement.start : statement.end] == OLD
 
 
+def test_reading_a_page_again_mends_its_damaged_copy(store):
+    page = make_page(URL, OLD)
+    run_id = finished_run(store, page)
+    with store.database.writing() as db:
+        db.execute("UPDATE snapshots SET page = x'00'")
+    store.pages.keep(page, None, "key", None)
+    assert store.runs.findings(run_id)[0].page == page
+
+
 def test_deleting_a_run_removes_only_the_pages_that_no_other_run_used(store):
     shared, own = make_page(URL, OLD), make_page("http://b.test/", "Something else.")
     first, second = finished_run(store, shared, own), finished_run(store, shared)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count, zip_longest
 
+from crawler.export.wording import printed
 from crawler.model import BlockKind, Page
 from crawler.research.report import Statement
 
@@ -101,7 +102,7 @@ def _paragraphs(page: Page, shown: range, quote: range) -> Iterator[Paragraph]:
     for block in _BLOCK.finditer(text, shown.start, shown.stop):
         start, end = block.span()
         opens, closes = (min(max(edge, start), end) for edge in (quote.start, quote.stop))
-        yield Paragraph(text[start:opens], text[opens:closes], text[closes:end], _style(page, start))
+        yield Paragraph(text[start:opens], printed(text[opens:closes]), text[closes:end], _style(page, start))
 
 
 def _style(page: Page, offset: int) -> str:
