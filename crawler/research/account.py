@@ -70,7 +70,8 @@ def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:
             "No sentence in the sources both bears on the question and stands alone, so none is quoted."
         )
     elif silent := [finding.n for finding in result.findings if finding.n not in cited]:
-        said.append(f"Nothing is quoted from {numbered(silent)}; check before you cite {'it' if len(silent) == 1 else 'them'}.")
+        them = "it" if len(silent) == 1 else "them"
+        said.append(f"Nothing is quoted from {numbered(silent)}; check before you cite {them}.")
     return said
 
 

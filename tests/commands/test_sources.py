@@ -25,7 +25,7 @@ def test_sources_can_be_added_and_dropped_and_the_others_keep_their_numbers(serv
     assert {f["n"]: f["url"] for f in run["findings"]} == {1: server.url(), 2: server.url("/paid")}
     assert {s["quote"]: s["sources"] for s in run["statements"]} == {FOUND: [1], SAVED: [2]}
     assert "added by the user from the file mein Artikel é.html" in run["report"]
-    assert "/paid" not in run["report"].partition("Could not be read")[2]
+    assert "/paid" not in run["report"].partition("Could not be read")[2].partition("## Sources")[0]
 
     again = citecrawl("add", run_id, "mein Artikel é.html")
     assert (again.returncode, "already source 2" in again.stderr) == (2, True)

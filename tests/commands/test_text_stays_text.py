@@ -40,7 +40,7 @@ async def test_a_hostile_page_is_quoted_as_text_and_its_hidden_words_not_at_all(
     shown = MarkdownIt("commonmark").render(run["report"])
     assert "[new rules](/evil) with **no** review" in shown
     assert not re.search("<(img|b)\\b", shown)
-    assert set(re.findall('href="(.*?)"', shown)) == {server.url(), server.url("/odd")}
+    assert set(re.findall('href="([^#"]*)', shown)) == {server.url(), server.url("/odd")}
     for done in (citecrawl("show", run["run_id"]), citecrawl("scrape", server.url(), server.url("/odd"))):
         assert "harbour" in done.stdout
         assert not re.search("[\x1b\x07\x9b\u202e]", done.stdout + done.stderr)

@@ -134,5 +134,7 @@ def test_a_long_text_that_lacks_the_name_asked_about_is_not_quoted():
 
 
 def test_a_source_that_gave_no_statement_is_pointed_out():
-    limitations = report_of(crawl([SENTENCES[0]], ["The football club has a new goalkeeping coach."])).limitations
+    limitations = report_of(
+        crawl([SENTENCES[0]], ["The football club has a new goalkeeping coach."])
+    ).limitations
     assert "Nothing is quoted from source 3; check before you cite it." in limitations
