@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crawler.cli.output import AsJson, counted, show, show_json, tell
+from crawler.cli.output import AsJson, show, show_json, tell
 from crawler.cli.runs import RunId
 from crawler.cli.session import stored, with_app
 from crawler.errors import CitecrawlError
+from crawler.plain import counted
 
 if TYPE_CHECKING:
     from crawler.app import App

@@ -1,9 +1,7 @@
 """Results go to stdout and everything else to stderr, as text that can't command the terminal."""
 
 import io
-import json
 import os
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,10 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from crawler.errors import CitecrawlError, UsageError
+from crawler.plain import harmless, json_text
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def prepare_streams() -> None:
@@ -25,26 +22,15 @@ def prepare_streams() -> None:
 
 
 def show(text: str) -> None:
-    print(_CONTROL.sub("", text).rstrip("\n"), flush=True)
+    print(harmless(text).rstrip("\n"), flush=True)
 
 
 def show_json(value: Any, indent: int | None = 2) -> None:
     print(json_text(value, indent), flush=True)
 
 
-def json_text(value: Any, indent: int | None = 2) -> str:
-    text = json.dumps(
-        value, ensure_ascii=False, indent=indent, default=lambda model: model.model_dump(mode="json")
-    )
-    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-
-
 def tell(text: str) -> None:
-    print(_CONTROL.sub("", text), file=sys.stderr, flush=True)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    print(harmless(text), file=sys.stderr, flush=True)
 
 
 def check_writable(path: Path) -> None:

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crawler.cli.output import AsJson, check_writable, counted, show, show_json, tell, write
+from crawler.cli.output import AsJson, check_writable, show, show_json, tell, write
 from crawler.cli.session import stored
 from crawler.export import formats
+from crawler.plain import counted
 
 if TYPE_CHECKING:
     from crawler.research.run import Run

@@ -2,8 +2,9 @@
 
 import typer
 
-from crawler.cli.output import AsJson, json_text, show, show_json
+from crawler.cli.output import AsJson, show, show_json
 from crawler.errors import CitecrawlError
+from crawler.plain import json_text
 
 commands = typer.Typer()
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crawler.cli.output import AsJson, counted, tell
+from crawler.cli.output import AsJson, tell
 from crawler.cli.runs import RunId, deliver
 from crawler.cli.session import stored, with_app
+from crawler.plain import counted
 
 if TYPE_CHECKING:
     from crawler.app import App

@@ -5,9 +5,9 @@ from hashlib import sha256
 
 from crawler import __version__
 from crawler.export.archive import zipped
-from crawler.export.plain import ascii_words, json_document, line, web_address
 from crawler.extract.media import Media, media_of
 from crawler.model import Page
+from crawler.plain import ascii_words, json_document, line, web_address
 from crawler.research.report import Source
 from crawler.research.run import Run
 from crawler.store.pages import Captured

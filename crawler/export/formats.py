@@ -80,7 +80,8 @@ def as_text(run: "Run", format: TextFormat, store: "Store") -> str:
 
         return html.render(run, _pages(run, store))
 
-    from crawler.export import bibliography, plain, tables
+    from crawler import plain
+    from crawler.export import bibliography, tables
 
     writers: dict[TextFormat, Callable[[], str]] = {
         "json": lambda: plain.json_document(run.as_json().model_dump(mode="json")),

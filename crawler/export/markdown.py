@@ -8,10 +8,9 @@ from urllib.parse import quote
 import regex
 
 from crawler.export import wording
+from crawler.plain import harmless
 from crawler.research.report import Report, Source, Statement, Unread
 
-# Terminal escapes and direction overrides would let a page repaint or reorder what stands around it.
-_CONTROLS = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
 _MARKUP = regex.compile(
     r"[\[\]`]"
     r"|\\(?=[!-/:-@\[-`{-~]|$)"
@@ -34,7 +33,7 @@ def render(report: Report) -> str:
 
 def escape(text: str) -> str:
     """`text` on one line, such that Markdown shows it as it is."""
-    line = _CONTROLS.sub("", " ".join(text.split())).strip()
+    line = harmless(" ".join(text.split())).strip()
     return _BLOCK_MARK.sub(r"\\\g<0>", _MARKUP.sub(r"\\\g<0>", line))
 
 

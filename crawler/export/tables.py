@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from crawler.export import wording
-from crawler.export.plain import line, percent_encoded, web_address
+from crawler.plain import line, percent_encoded, web_address
 from crawler.research.report import Report
 
 SOURCE_COLUMNS = (

@@ -103,7 +103,8 @@ def claims_of(page: Page, publishers: Publishers) -> list[Claim]:
 def _stated(page: Page, publishers: Publishers) -> Claim | None:
     claims = []
     if page.canonical_url and (home := publishers.find(page.canonical_url)):
-        says = f"it gives its own address as {urls.host(page.canonical_url).removeprefix('www.')}, the site of {home.body.one}"
+        host = urls.host(page.canonical_url).removeprefix("www.")
+        says = f"it gives its own address as {host}, the site of {home.body.one}"
         claims.append(Claim(home.type, "name", says))
     name, how = _name(page)
     if name and (type_ := _type_of(name)):

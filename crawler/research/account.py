@@ -5,6 +5,7 @@ from collections import Counter
 from crawler import urls
 from crawler.export.wording import numbered
 from crawler.model import Budget, CrawlResult, Outcome, StopReason, Verdict
+from crawler.plain import counted
 from crawler.research.unread import still_unread
 
 FEW_SOURCES = 5
@@ -31,7 +32,7 @@ def account(budget: Budget, result: CrawlResult) -> str:
         if (count := verdicts[verdict])
     )
     return (
-        f"{_why_stopped(budget, result.stop_reason)} It tried {_count(len(result.visits), 'page')}: {fates}."
+        f"{_why_stopped(budget, result.stop_reason)} It tried {counted(len(result.visits), 'page')}: {fates}."
     )
 
 
@@ -42,7 +43,7 @@ def limitations(budget: Budget, result: CrawlResult, cited: frozenset[int]) -> t
         f"Source {finding.n} is incomplete. {gap}" for finding in result.findings for gap in finding.page.gaps
     ]
     if unread := len(still_unread(result)):
-        said.append(f"{_count(unread, 'page')} of {len(result.visits)} could not be read.")
+        said.append(f"{counted(unread, 'page')} of {len(result.visits)} could not be read.")
     if result.stop_reason is None:
         said.append("The crawl is unfinished, so this report holds only what was found so far.")
     elif result.stop_reason in (StopReason.MAX_PAGES, StopReason.DEADLINE, StopReason.CANCELLED):
@@ -58,7 +59,7 @@ def _on_sources(result: CrawlResult, cited: frozenset[int]) -> list[str]:
     if found < FEW_SOURCES:
         verb = "was" if found == 1 else "were"
         said.append(
-            f"Only {_count(found, 'source')} {verb} found, so the report may be one-sided or incomplete."
+            f"Only {counted(found, 'source')} {verb} found, so the report may be one-sided or incomplete."
         )
     publishers = {urls.publisher(finding.page.final_url) for finding in result.findings}
     if found > 1 and len(publishers) == 1 and "" not in publishers:
@@ -94,16 +95,12 @@ def _why_stopped(budget: Budget, reason: StopReason | None) -> str:
         case None:
             return "The crawl has not finished."
         case StopReason.MAX_FINDINGS:
-            return f"The crawl stopped at its limit of {_count(budget.max_findings, 'source')}."
+            return f"The crawl stopped at its limit of {counted(budget.max_findings, 'source')}."
         case StopReason.FRONTIER_EMPTY:
             return f"The crawl ran out of leads to follow within its depth limit of {budget.max_depth}."
         case StopReason.MAX_PAGES:
-            return f"The crawl stopped at its limit of {_count(budget.max_pages, 'page')}."
+            return f"The crawl stopped at its limit of {counted(budget.max_pages, 'page')}."
         case StopReason.DEADLINE:
-            return f"The crawl stopped at its time limit of {_count(budget.seconds, 'second')}."
+            return f"The crawl stopped at its time limit of {counted(budget.seconds, 'second')}."
         case StopReason.CANCELLED:
             return "The crawl was cancelled."
-
-
-def _count(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"

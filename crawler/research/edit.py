@@ -12,7 +12,7 @@ from anyio.to_thread import run_sync
 
 from crawler import urls
 from crawler.errors import CitecrawlError, NotFoundError, UsageError
-from crawler.model import Finding, Miss, Outcome, Page, Status
+from crawler.model import Finding, Miss, Outcome, Page
 from crawler.provenance.publishers import load_publishers
 from crawler.reader import Reader
 from crawler.research.files import capture_file
@@ -74,12 +74,7 @@ def _editing(runs: RunStore, run_id: str, settings: Settings) -> Iterator[RunRec
     if claim is None:
         raise UsageError(f"Run {run_id} is being worked on; try again when that has ended.")
     try:
-        run = runs.get(run_id)
-        if run.status not in (Status.DONE, Status.CANCELLED):
-            raise UsageError(
-                f"Run {run_id} is not finished; finish it first with `citecrawl resume {run_id}`."
-            )
-        yield run
+        yield runs.finished(run_id)
     finally:
         claim.release()
 

@@ -4,8 +4,8 @@ import re
 
 from crawler.export.bibliography.entries import Entry, entries
 from crawler.export.bibliography.names import Name
-from crawler.export.plain import percent_encoded
 from crawler.model import Form
+from crawler.plain import percent_encoded
 from crawler.research.report import Report
 
 # Zotero takes a site's name from `journaltitle`, and biblatex from `organization`.

@@ -1,8 +1,8 @@
 """CSL-JSON, which of the three formats loses least on its way into Zotero."""
 
 from crawler.export.bibliography.entries import Entry, entries
-from crawler.export.plain import json_document
 from crawler.model import Form
+from crawler.plain import json_document
 from crawler.research.report import Report
 
 _WEB_PAGE = ("webpage", "container-title")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from crawler.export.bibliography.names import Name, authors
-from crawler.export.plain import ascii_words, line, web_address
 from crawler.model import Form, Kind
+from crawler.plain import ascii_words, line, web_address
 from crawler.research.report import Report, Source
 
 MAX_KEY_WORD_CHARS = 12

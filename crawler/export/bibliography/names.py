@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from crawler.export.plain import ascii_words, line
+from crawler.plain import ascii_words, line
 from crawler.research.report import Source
 
 _CAPITAL = r"(?=\p{Latin})\p{Lu}"

@@ -5,8 +5,8 @@ import re
 
 from crawler.export.bibliography.entries import Entry, entries
 from crawler.export.bibliography.names import Name
-from crawler.export.plain import percent_encoded
 from crawler.model import Form
+from crawler.plain import percent_encoded
 from crawler.research.report import Report
 
 _WEB_PAGE = ("ELEC", "T2")

@@ -17,9 +17,10 @@ from crawler import urls
 from crawler.export import wording
 from crawler.export.html import picture
 from crawler.export.html.quotes import cite, paragraphs
-from crawler.export.html.text import KIND_NAMES, clean, language_tag
+from crawler.export.html.text import KIND_NAMES, language_tag
 from crawler.export.html.trails import trails
 from crawler.model import Page
+from crawler.plain import counted, unbroken
 from crawler.research.report import Report, Source
 from crawler.research.run import Run
 
@@ -70,9 +71,9 @@ def _template() -> Template:
         trim_blocks=True,
         keep_trailing_newline=True,
         # Every value passes here, so no place in a template can forget it.
-        finalize=lambda value: value if isinstance(value, Markup) else clean(str(value)),
+        finalize=lambda value: value if isinstance(value, Markup) else unbroken(str(value)),
     )
     environment.filters.update(web=urls.resolve, language=language_tag)
     environment.tests.update(holds=contains)
-    environment.globals.update(wording=wording, picture=picture, KIND_NAMES=KIND_NAMES)
+    environment.globals.update(counted=counted, wording=wording, picture=picture, KIND_NAMES=KIND_NAMES)
     return environment.get_template("brief.jinja")

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from crawler.export.html.text import clean, shorten
+from crawler.export.html.text import shorten
 from crawler.export.html.trails import Step
+from crawler.plain import unbroken
 
 WIDTH_PX = 720
 ROW_PX = 28
@@ -61,5 +62,5 @@ def _strip(placed: Sequence[tuple[Step, tuple[bool, ...]]], indent: int) -> Stri
         if step.onward:
             lines.append(f"M{x} {top + half}v{half}")
         room_ems = (ROLE_X_PX - x - 3 * _MARGIN_PX) / _FONT_PX
-        rows.append(Row(step, x, top + half, shorten(clean(step.title), room_ems)))
+        rows.append(Row(step, x, top + half, shorten(unbroken(step.title), room_ems)))
     return Strip(tuple(rows), "".join(lines))

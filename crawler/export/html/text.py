@@ -7,15 +7,7 @@ from crawler.model import Kind
 
 KIND_NAMES: dict[Kind, str] = {"primary": "Primary", "commentary": "Commentary", "unknown": "Kind unknown"}
 
-# A paragraph separator would end the isolation that keeps right-to-left text in its place.
-_BREAKS = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029]+")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206f\ud800-\udfff]")
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
-
-
-def clean(text: str) -> str:
-    """On one line, without control characters and direction overrides."""
-    return _CONTROLS.sub("", _BREAKS.sub(" ", text))
 
 
 def language_tag(language: str | None) -> str:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from crawler.export.plain import line, web_address
+from crawler.plain import line, web_address
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

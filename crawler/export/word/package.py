@@ -6,8 +6,8 @@ from importlib.resources import files
 from lxml import etree
 
 from crawler.export.archive import zipped
-from crawler.export.plain import line
 from crawler.export.word.markup import RELATIONSHIPS, Element, Part, refer, w
+from crawler.plain import line
 from crawler.store.runs import RunRecord
 
 LANGUAGE = "en-GB"

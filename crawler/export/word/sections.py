@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from crawler.export import wording
-from crawler.export.plain import line, web_address
 from crawler.export.word.markup import Element, Part, is_right_to_left, note_mark, paragraph, table, text, w
+from crawler.plain import line, web_address
 from crawler.research.report import Report, Source, Statement, Unread
 
 # Footnotes have numbers of their own, so the sentence of the other formats would mislead here.
