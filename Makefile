@@ -30,9 +30,12 @@ $(READY): pyproject.toml requirements.lock
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.lock -e . >&2
 	@touch $@
 
-# The optional models' libraries. TORCH can name a build, such as one for the processor alone.
+# The optional models' libraries. TORCH can name a version, and TORCH_INDEX an index of builds for the CPU alone.
 TORCH ?= torch
 extras: $(READY)
+ifdef TORCH_INDEX
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --index-url "$(TORCH_INDEX)" "$(TORCH)"
+endif
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock "$(TORCH)" -e ".[nli,semantic]"
 
 browser: $(READY)
