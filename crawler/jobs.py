@@ -53,12 +53,22 @@ class Jobs:
         self._store = store
         self._runs = store.runs
         self._jobs: dict[str, _Job] = {}
+        self.stopping = False
+        """Set by `interrupt`, for a caller that has more runs to start."""
 
-    def start(self, request: Request) -> str:
+    def check(self, request: Request) -> None:
+        """Raises what would keep a run from starting."""
+        self._researcher.check(request)
+
+    def start(self, request: Request, run_id: str | None = None) -> str:
         self._admit(request)
-        run_id, claim = self._runs.create(request)
+        run_id, claim = self._runs.create(request, run_id)
         self._launch(run_id, claim)
         return run_id
+
+    def start_or_resume(self, request: Request, run_id: str) -> str:
+        """For a caller that chooses the id, so that asking twice gives one run."""
+        return self.resume(run_id) if self._runs.find(run_id) else self.start(request, run_id)
 
     def refresh(self, run_id: str) -> str:
         """Starts a finished run again, as a new one. A refresh that is under way is taken up, not doubled."""
@@ -114,6 +124,7 @@ class Jobs:
 
     def interrupt(self) -> bool:
         """Stops this process's runs so that they can be resumed. False if none was left to stop."""
+        self.stopping = True
         running = [job for job in self._jobs.values() if not job.interrupted]
         for job in running:
             job.interrupted = True
@@ -125,7 +136,7 @@ class Jobs:
             raise CitecrawlError(
                 f"{MAX_RUNS_AT_ONCE} runs are under way, the limit; wait for one or cancel one."
             )
-        self._researcher.check(request)
+        self.check(request)
 
     def _launch(self, run_id: str, claim: BaseFileLock) -> None:
         self._jobs[run_id] = _Job()

@@ -11,6 +11,7 @@ import typer
 from crawler import __version__
 from crawler.cli import (
     analysis,
+    batch,
     checks,
     export,
     factcheck,
@@ -35,7 +36,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for group in (research, runs, sources, export, checks, pages, factcheck, analysis, packs, memory, setup):
+for group in (
+    research,
+    batch,
+    runs,
+    sources,
+    export,
+    checks,
+    pages,
+    factcheck,
+    analysis,
+    packs,
+    memory,
+    setup,
+):
     app.add_typer(group.commands)
 
 

@@ -4,7 +4,7 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -57,16 +57,23 @@ class RunStore:
         """The data folder."""
         return self._database.folder
 
-    def create(self, request: Request) -> tuple[str, BaseFileLock]:
-        """A new run, and the claim on it."""
-        run_id = secrets.token_hex(6)
+    def create(self, request: Request, run_id: str | None = None) -> tuple[str, BaseFileLock]:
+        """A new run, and the claim on it. An id can be used only once."""
+        run_id = run_id or secrets.token_hex(6)
         claim = self.claim(run_id)
-        assert claim is not None
-        with self._database.writing() as db:
-            db.execute(
-                "INSERT INTO runs (id, created_at, status, request) VALUES (?, ?, ?, ?)",
-                (run_id, now(), Status.RUNNING, _REQUEST.dump_json(request).decode()),
-            )
+        if claim is None:
+            raise UsageError(f"Run {run_id} is under way; wait for it to end.")
+        with ExitStack() as on_failure:
+            on_failure.callback(claim.release)
+            with self._database.writing() as db:
+                added = db.execute(
+                    "INSERT INTO runs (id, created_at, status, request) VALUES (?, ?, ?, ?)"
+                    " ON CONFLICT (id) DO NOTHING",
+                    (run_id, now(), Status.RUNNING, _REQUEST.dump_json(request).decode()),
+                ).rowcount
+            if not added:
+                raise UsageError(f"Run {run_id} is stored already; `citecrawl show {run_id}` prints it.")
+            on_failure.pop_all()
         return run_id, claim
 
     def claim(self, run_id: str, wait_seconds: float = 0.5) -> BaseFileLock | None:
@@ -98,6 +105,10 @@ class RunStore:
         if not found:
             raise NotFoundError(f"There is no run {run_id[:80]!r}; `citecrawl runs` lists the stored ones.")
         return self._with_true_status(found[0])
+
+    def find(self, run_id: str) -> RunRecord | None:
+        """By its whole id."""
+        return next(map(self._with_true_status, self._select("WHERE id = ?", run_id)), None)
 
     def finished(self, run_id: str) -> RunRecord:
         """Like `get`, for work that needs the run's final report."""

@@ -1,0 +1,1 @@
+"""Many questions from one file, researched here or on workers."""
