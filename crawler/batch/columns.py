@@ -56,8 +56,10 @@ def value_of(name: str, cell: str) -> Value:
 
 
 def _number(name: str, cell: str) -> float:
+    if not re.fullmatch(r"-?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?", cell):
+        raise UsageError(f"{name} is {cell!r}; write a number in digits alone, or leave the cell empty.")
     # A mark before three digits may part thousands or decimals.
-    if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", cell) or not re.fullmatch(r"[0-9]*[.,]?[0-9]+", cell):
+    if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", cell):
         raise UsageError(f"{name} is {cell!r}; write a plain number, with no mark for thousands.")
     value = float(cell.replace(",", "."))
     if name in _WHOLE and not value.is_integer():

@@ -83,7 +83,7 @@ def _values(cells: Sequence[tuple[str, str]]) -> dict[str, Value]:
 
 
 def _request(values: Mapping[str, Any]) -> Request:
-    return make_request(
+    request = make_request(
         values.get("query"),
         make_budget(values.get("depth", "standard"), **{name: values.get(name) for name in LIMITS}),
         seeds=values.get("seed", ()),
@@ -95,3 +95,17 @@ def _request(values: Mapping[str, Any]) -> Request:
         since=values.get("since"),
         until=values.get("until"),
     )
+    if request.providers:
+        _check_providers(request.providers)
+    return request
+
+
+def _check_providers(names: Sequence[str]) -> None:
+    """Only their names. Whether they are set up is known on the machine that runs the query."""
+    from crawler.search.engine import providers_for
+    from crawler.settings import Settings
+
+    known = providers_for(Settings.model_construct())
+    for name in names:
+        if name.lower() not in known:
+            raise UsageError(f"{name!r} is not a search provider; choose from {', '.join(known)}.")

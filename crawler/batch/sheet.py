@@ -124,12 +124,13 @@ def _is_header(row: Row, above: Sequence[Row], below: Sequence[Row], delimiter: 
     if "query" not in names:
         return False
     if len(names) == 1:
-        padded = any(other in row.cells[0] for other in _DELIMITERS)  # So this is not its delimiter.
-        return not padded and (not above or (is_csv and not any("?" in title.text for title in above[1:])))
+        return not above or (is_csv and not any("?" in title.text for title in above))
     if all(name in COLUMNS for name in names) or not _spaced(row, delimiter):
         return True
+    if re.search(r"\?|[,;] (and|or) ", row.text):
+        return False
     fits = bool(below) and all(len(other.cells) == len(row.cells) for other in below)
-    return "?" not in row.text and (fits or (is_csv and sum(name in COLUMNS for name in names) > 1))
+    return fits or (is_csv and (not above or sum(name in COLUMNS for name in names) > 1))
 
 
 def _spaced(row: Row, delimiter: str) -> bool:

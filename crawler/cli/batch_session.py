@@ -20,9 +20,9 @@ from crawler.cli.output import tell
 from crawler.cli.progress import batch_progress
 from crawler.cli.session import stored, with_app
 from crawler.errors import UsageError
+from crawler.extras import require
 from crawler.jobs import MAX_RUNS_AT_ONCE
 from crawler.model import Status
-from crawler.neural.extras import require
 from crawler.plain import counted
 from crawler.store.runs import RunStore
 
