@@ -40,7 +40,7 @@ class Sheet:
 def read_sheet(path: Path) -> Sheet:
     lines = re.findall(r".*\n", re.sub(r"\r\n?|[\u2028\u2029]", "\n", _text_of(path)) + "\n")
     delimiters = _DELIMITERS
-    if declared := re.fullmatch(r'"?sep=(.)"?[,;\t ]*\n', lines[0], re.IGNORECASE):  # Excel's hint.
+    if declared := re.fullmatch(r'"?sep=([^"\n])"?[,;\t ]*\n', lines[0], re.IGNORECASE):  # Excel's hint.
         delimiters, lines[0] = declared[1], "\n"
     is_csv = bool(declared) or path.suffix.lower() in (".csv", ".tsv")
     if found := _header(lines, delimiters, is_csv):
