@@ -56,10 +56,10 @@ async def read_again(runs: RunStore, reader: Reader, run: RunRecord) -> None:
                 # A link such as "latest" may lead elsewhere by now, while the cited page is where it was.
                 if then.url != url and not (isinstance(main, Page) and _is_same_page(then, main)):
                     main = await own.read(url)
-                await run_sync(runs.keep_reread, run.id, url, main)
+                await run_sync(runs.rereads.keep, run.id, url, main)
             lacking = await run_sync(needs_whole, quotes_of(report, finding.n), then, main)
             if lacking and not await run_sync(runs.reread, run.id, url, True):
-                await run_sync(runs.keep_reread, run.id, url, await aside.read(url, whole=True), True)
+                await run_sync(runs.rereads.keep, run.id, url, await aside.read(url, whole=True), True)
 
     async with reader.session(run.id, fresh=True) as own, reader.session(fresh=True) as aside:
         with anyio.move_on_after(run.request.budget.seconds):
@@ -71,9 +71,9 @@ async def read_again(runs: RunStore, reader: Reader, run: RunRecord) -> None:
 def readings(runs: RunStore, run_id: str, earlier: Sequence[Finding]) -> dict[int, Reading]:
     """What a refresh got for the earlier sources that it read again, by their numbers."""
     return {
-        finding.n: Reading(main, runs.reread(run_id, finding.page.final_url, True))
+        finding.n: Reading(main, runs.rereads.get(run_id, finding.page.final_url, True))
         for finding in earlier
-        if not is_file(finding) and (main := runs.reread(run_id, finding.page.final_url))
+        if not is_file(finding) and (main := runs.rereads.get(run_id, finding.page.final_url))
     }
 
 

@@ -15,15 +15,14 @@ from crawler.errors import NotFoundError, StoreError, UsageError
 from crawler.model import Finding, Lead, Miss, Outcome, Page, Request, Status, StopReason, Verdict, Visit, now
 from crawler.store.database import Database
 from crawler.store.pages import PageStore
+from crawler.store.rereads import REREAD_PREFIX, Rereads
 
 _REQUEST = TypeAdapter(Request)
 _SEEDS = TypeAdapter(tuple[Lead, ...])
 _VISIT = TypeAdapter(Visit)
-_REREAD = "again "
-"""Opens the name under which a refresh keeps its reading of an earlier source. No address begins so."""
 _COLUMNS = (
     "id, created_at, status, stop_reason, error, cancel_requested, request, seeds, notes, last_number,"
-    f" (SELECT count(*) FROM reads WHERE run_id = id AND url NOT GLOB '{_REREAD}*') AS pages,"
+    f" (SELECT count(*) FROM reads WHERE run_id = id AND url NOT GLOB '{REREAD_PREFIX}*') AS pages,"
     " CASE WHEN report IS NULL THEN (SELECT count(*) FROM visits WHERE run_id = id AND verdict = 'finding')"
     " ELSE (SELECT count(*) FROM findings WHERE run_id = id) END AS findings"
 )
@@ -51,6 +50,7 @@ class RunStore:
     def __init__(self, database: Database, pages: PageStore) -> None:
         self._database = database
         self._pages = pages
+        self.rereads = Rereads(pages)
 
     @property
     def folder(self) -> Path:
@@ -188,7 +188,7 @@ class RunStore:
             if run.status is Status.DONE:
                 db.execute(
                     "UPDATE reads SET pinned = url IN (SELECT url FROM findings WHERE run_id = :id)"
-                    f" OR url GLOB '{_REREAD}*' WHERE run_id = :id",
+                    f" OR url GLOB '{REREAD_PREFIX}*' WHERE run_id = :id",
                     {"id": run.id},
                 )
                 self._pages.trim()
@@ -201,18 +201,6 @@ class RunStore:
     def keep_source(self, run_id: str, page: Page) -> None:
         """Lets a run cite a page that it did not read itself."""
         self._pages.keep(page, None, None, run_id)
-
-    def keep_reread(self, run_id: str, url: str, result: Page | Miss, whole: bool = False) -> None:
-        """What a refresh got for a source of the earlier run. It stays, whether or not the refresh cites it."""
-        named = replace(result, url=_reread_name(url, whole))
-        if isinstance(named, Page):
-            self._pages.keep(named, None, None, run_id)
-        else:
-            self._pages.keep_miss(named, run_id)
-
-    def reread(self, run_id: str, url: str, whole: bool = False) -> Page | Miss | None:
-        result = self._pages.replay(run_id, _reread_name(url, whole))
-        return replace(result, url=url) if result else None
 
     def stored_copy(self, run_id: str, n: int) -> Page | Miss:
         """Of one source of an ended run. A copy that is lost or damaged is a miss that says so."""
@@ -298,10 +286,6 @@ class RunStore:
         finally:
             claim.release()
         return replace(record, status=Status.INTERRUPTED) if record.status is Status.RUNNING else record
-
-
-def _reread_name(url: str, whole: bool) -> str:
-    return f"{_REREAD}{'whole ' * whole}{url}"
 
 
 def _record(row: sqlite3.Row) -> RunRecord:
