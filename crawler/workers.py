@@ -63,6 +63,7 @@ class _Worker:
                 stderr=None,
                 env=env,
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # The same, on Windows.
             )
         return cls(process)
 

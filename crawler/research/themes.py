@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from crawler.evidence.facts import Fact
@@ -83,6 +83,7 @@ def _by_role(
 ) -> dict[str | None, list[int]]:
     """Facts that share no subject may still share a role. No heading stands over a single fact."""
     groups: dict[str | None, list[int]] = {}
+    name_of: Callable[[Fact], str | None]
     for name_of in (
         lambda fact: role_of(fact.evidence.quote),
         lambda fact: COMMENTARY if fact.source in commentary else None,
