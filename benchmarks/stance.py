@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.rig import data_file, data_folder, machine
 from crawler.evidence.rules import RULES, closeness
 from crawler.evidence.stance import Judge, Pair
-from crawler.neural.extras import installed
+from crawler.extras import installed
 from crawler.research.judges import judge_for
 from crawler.settings import load
 

@@ -8,6 +8,7 @@ import anyio
 
 from crawler.jobs import Jobs
 from crawler.net.addresses import AddressRules
+from crawler.net.pacing import Pacer
 from crawler.reader import Reader, open_reader
 from crawler.research.deep import Researcher
 from crawler.search.client import SearchClient
@@ -27,11 +28,11 @@ class App:
 
 
 @asynccontextmanager
-async def open_app(settings: Settings) -> AsyncIterator[App]:
+async def open_app(settings: Settings, pacers: tuple[Pacer, Pacer] | None = None) -> AsyncIterator[App]:
     """Runs that are under way when the block ends are left interrupted, and can be resumed."""
     with open_store(settings) as store:
         async with (
-            open_reader(settings, store.pages) as reader,
+            open_reader(settings, store.pages, pacers) as reader,
             open_search(settings) as search,
             task_group() as tasks,
         ):

@@ -80,7 +80,10 @@ class Reader:
 
 
 @asynccontextmanager
-async def open_reader(settings: Settings, pages: PageStore) -> AsyncIterator[Reader]:
+async def open_reader(
+    settings: Settings, pages: PageStore, pacers: tuple[Pacer, Pacer] | None = None
+) -> AsyncIterator[Reader]:
+    """`pacers` are the reader's `queue` and `pacer`, for a process that shares its turns with others."""
     seconds = settings.timeout_ms / 1000
     stack = AsyncExitStack()
     try:
@@ -97,7 +100,7 @@ async def open_reader(settings: Settings, pages: PageStore) -> AsyncIterator[Rea
         async def is_bot_check(capture: Capture) -> bool:
             return _is_bot_check(await extractor.extract(capture))
 
-        pacers = Pacer(seconds), Pacer(seconds)
+        pacers = pacers or (Pacer(seconds), Pacer(seconds))
         robots = Robots(http, pacers, seconds, is_bot_check)
         yield Reader(settings, pages, guard, robots, browser, extractor, *pacers)
     finally:

@@ -22,6 +22,7 @@ from crawler.cli import (
     runs,
     setup,
     sources,
+    worker,
 )
 from crawler.cli.output import prepare_streams, tell
 from crawler.errors import CitecrawlError, UsageError
@@ -39,6 +40,7 @@ app = typer.Typer(
 for group in (
     research,
     batch,
+    worker,
     runs,
     sources,
     export,

@@ -10,6 +10,12 @@ from crawler import urls
 _FORGET_AFTER_SECONDS = 600
 
 
+def host_name(url: str) -> str:
+    """What is paced as one: a host's usual ports together, and each other port by itself."""
+    port = urls.port(url)
+    return urls.host(url) if port in (80, 443) else f"{urls.host(url)} {port}"
+
+
 @dataclass(slots=True)
 class _Host:
     lock: anyio.Lock = field(default_factory=anyio.Lock)
@@ -52,8 +58,7 @@ class Pacer:
         host.free_at = max(host.free_at, host.held_until)
 
     def _host(self, url: str) -> _Host:
-        port = urls.port(url)
-        name = urls.host(url) if port in (80, 443) else f"{urls.host(url)} {port}"
+        name = host_name(url)
         if name not in self._hosts:
             now = anyio.current_time()
             stale = now - _FORGET_AFTER_SECONDS

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crawler.errors import CitecrawlError
-from crawler.neural.extras import require
+from crawler.extras import require
 from crawler.settings import Settings
 
 MAX_TOKENS = 256

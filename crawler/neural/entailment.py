@@ -4,7 +4,7 @@ import threading
 from importlib import import_module
 
 from crawler.errors import CitecrawlError
-from crawler.neural.extras import require
+from crawler.extras import require
 
 MAX_TOKENS = 256
 _LABELS = ("entail", "contradict", "neutral")

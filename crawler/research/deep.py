@@ -13,8 +13,8 @@ from crawler.crawl.filters import wanted_domain
 from crawler.crawl.loop import crawl
 from crawler.crawl.window import Halt
 from crawler.errors import SearchError
+from crawler.extras import require
 from crawler.model import Lead, Request, StopReason
-from crawler.neural.extras import require
 from crawler.provenance.publishers import load_publishers
 from crawler.reader import Reader
 from crawler.search.engine import Search

@@ -2,9 +2,9 @@
 
 import pytest
 
+from crawler import extras
 from crawler.crawl.links import MAX_EMBEDDED_LINKS
 from crawler.model import Budget, Link, Region, Request, Verdict
-from crawler.neural import extras
 from crawler.neural.embeddings import embedder_for
 from tests.builders import make_page
 from tests.crawl.test_loop import WORDS, run, url, verdicts

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from crawler import extras
 from crawler.errors import CitecrawlError
 from crawler.model import Request
-from crawler.neural import extras
 from crawler.research.deep import Researcher
 from tests.harness import make_settings
 

@@ -6,8 +6,8 @@ from crawler.evidence.inference import ModelJudge
 from crawler.evidence.rules import RULES
 from crawler.evidence.stance import Pair
 from crawler.export.markdown import render
+from crawler.extras import installed
 from crawler.model import CrawlResult, Finding, Request
-from crawler.neural.extras import installed
 from crawler.research.factcheck import assess
 from crawler.research.synthesize import synthesize
 from tests.builders import make_page

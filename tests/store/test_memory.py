@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crawler import extras
 from crawler.errors import CitecrawlError, NotFoundError, UsageError
-from crawler.neural import extras
 from crawler.neural.embeddings import embedder_for
 from crawler.research.memory import recall, remember
 from crawler.store import history

@@ -1,0 +1,1 @@
+"""A batch on Celery workers. Only this package needs the `cluster` extra."""

@@ -1,0 +1,25 @@
+"""Says how to get an optional part that is not installed."""
+
+from importlib.util import find_spec
+
+from crawler.errors import CitecrawlError
+
+_MODULES = {
+    "cluster": ("celery", "redis"),
+    "nli": ("torch", "transformers"),
+    "semantic": ("onnxruntime", "tokenizers", "huggingface_hub"),
+}
+
+
+def installed(extra: str) -> bool:
+    return all(map(find_spec, _MODULES[extra]))
+
+
+def require(extra: str, wanted_by: str) -> None:
+    """`wanted_by` is the setting, flag or command that asks for the extra, such as "CITECRAWL_STANCE=nli"."""
+    if not installed(extra):
+        target = "setup" if extra == "cluster" else "extras"
+        raise CitecrawlError(
+            f"{wanted_by} needs the `{extra}` extra; in a clone run `make {target}`, or install citecrawl again "
+            f'as ".[{extra}]", "FILE.whl[{extra}]" or "citecrawl[{extra}] @ git+URL".'
+        )
