@@ -20,6 +20,7 @@ def require(extra: str, wanted_by: str) -> None:
     if not installed(extra):
         target = "setup" if extra == "cluster" else "extras"
         raise CitecrawlError(
-            f"{wanted_by} needs the `{extra}` extra; in a clone run `make {target}`, or install citecrawl again "
-            f'as ".[{extra}]", "FILE.whl[{extra}]" or "citecrawl[{extra}] @ git+URL".'
+            f"{wanted_by} needs the `{extra}` extra; in a clone run `make {target}`, or, if you installed "
+            f'with uv or pipx, `uv tool install --force ".[{extra}]"` or `pipx install --force ".[{extra}]"`. '
+            f'Without a clone, give them "FILE.whl[{extra}]" or "citecrawl[{extra}] @ git+URL".'
         )

@@ -75,7 +75,8 @@ def main() -> None:
     prepare_streams()
     logging.basicConfig(level=logging.WARNING, format="citecrawl: %(message)s")
     try:
-        code = app(prog_name="citecrawl", standalone_mode=False)
+        # On Windows, typer would expand ?, * and $ in a question.
+        code = app(prog_name="citecrawl", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except CitecrawlError as error:
         tell(f"citecrawl: {error}")
