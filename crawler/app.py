@@ -1,7 +1,8 @@
 """Builds every part, and closes them on every way out."""
 
+import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import anyio
@@ -17,6 +18,8 @@ from crawler.settings import Settings
 from crawler.store.folder import Store, open_store
 from crawler.tasks import task_group
 
+OPEN_FILES = 4096
+
 
 @dataclass(frozen=True, slots=True)
 class App:
@@ -28,12 +31,15 @@ class App:
 
 
 @asynccontextmanager
-async def open_app(settings: Settings, pacers: tuple[Pacer, Pacer] | None = None) -> AsyncIterator[App]:
+async def open_app(
+    settings: Settings, pacers: tuple[Pacer, Pacer] | None = None, search_pacer: Pacer | None = None
+) -> AsyncIterator[App]:
     """Runs that are under way when the block ends are left interrupted, and can be resumed."""
+    _allow_open_files()
     with open_store(settings) as store:
         async with (
             open_reader(settings, store.pages, pacers) as reader,
-            open_search(settings) as search,
+            open_search(settings, search_pacer) as search,
             task_group() as tasks,
         ):
             yield App(
@@ -47,11 +53,22 @@ async def open_app(settings: Settings, pacers: tuple[Pacer, Pacer] | None = None
 
 
 @asynccontextmanager
-async def open_search(settings: Settings) -> AsyncIterator[Search]:
+async def open_search(settings: Settings, pacer: Pacer | None = None) -> AsyncIterator[Search]:
     rules = AddressRules(settings.allow_hosts, settings.only_allowed_hosts)
-    client = SearchClient(rules, settings.timeout_ms / 1000)
+    client = SearchClient(rules, settings.timeout_ms / 1000, pacer)
     try:
         yield Search(client, providers_for(settings), settings.search)
     finally:
         with anyio.CancelScope(shield=True):
             await client.aclose()
+
+
+def _allow_open_files() -> None:
+    """macOS starts a process with room for 256, and the guard holds two sockets for each of a page's."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:
+            with suppress(ValueError, OSError):  # The hard limit is lower.
+                resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, hard))

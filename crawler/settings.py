@@ -55,6 +55,7 @@ class Settings(BaseSettings):
     only_allowed_hosts: bool = False
     packs_dir: Path | None = Field(default=None, validation_alias=_also("PACKS_DIR"))
     max_sources_per_pack: int = Field(default=8, ge=1, le=50, validation_alias=_also("MAX_SOURCES_PER_PACK"))
+    broker: SecretStr | None = None
     semantic: bool = False
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"
     stance: Literal["rules", "nli"] = "rules"
@@ -88,6 +89,12 @@ class HttpSettings(BaseSettings):
 
 def load() -> Settings:
     return load_as(Settings)
+
+
+def broker_url(flag: str | None) -> str:
+    """The one on the command line, even if it is empty, or else the setting."""
+    setting = load().broker
+    return flag if flag is not None else setting.get_secret_value() if setting else ""
 
 
 def load_as(kind: type[_S]) -> _S:

@@ -12,6 +12,8 @@ from crawler.net import limits
 _PROFILE_FLAG = "--user-data-dir="
 _ORDINARY_BYTES = 50_000_000
 """A process below this size is not counted."""
+_SHARED_BYTES = 100_000_000
+"""About how much of a renderer is Chromium's code, which all of them share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,8 @@ def overgrown(processes: list[psutil.Process]) -> tuple[list[psutil.Process], bo
     for process in processes:
         with suppress(psutil.Error):
             memory = process.memory_info()
-            own_bytes = memory.rss - getattr(memory, "shared", 0)
+            # Windows tells what is private and Linux what is shared. macOS tells neither of another process.
+            own_bytes = getattr(memory, "private", memory.rss - getattr(memory, "shared", _SHARED_BYTES))
             if own_bytes < _ORDINARY_BYTES:
                 continue
             if "--type=renderer" in " ".join(process.cmdline()):

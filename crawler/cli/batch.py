@@ -26,9 +26,7 @@ def batch(
     at_once: Annotated[
         int | None, Option(metavar="N", help=f"Queries to run here at the same time ({AT_ONCE}).")
     ] = None,
-    broker: Annotated[
-        str | None, Option(metavar="URL", envvar="CITECRAWL_BROKER", help="Run on this broker's workers.")
-    ] = None,
+    broker: Annotated[str | None, Option(metavar="URL", help="Run on this broker's workers.")] = None,
     depth: Annotated[
         str | None, Option(metavar="quick|standard|deep", help="A preset for the limits.")
     ] = None,
@@ -55,6 +53,7 @@ def batch(
     from crawler.batch.questions import read_questions
     from crawler.cli.batch_tables import show_notes, show_reading
     from crawler.research.request import listed
+    from crawler.settings import broker_url
 
     flags: dict[str, Any] = {
         "depth": depth,
@@ -72,6 +71,7 @@ def batch(
         "since": since,
         "until": until,
     }
+    broker = broker_url(broker)
     if broker and at_once is not None:
         raise UsageError('--at-once is for a batch that runs here; leave it out, or add --broker "".')
     questions = read_questions(file, {name: value for name, value in flags.items() if value is not None})

@@ -49,5 +49,6 @@ def write(path: Path, content: str | bytes) -> None:
     try:
         write_atomically(path, content.encode() if isinstance(content, str) else content)
     except OSError as error:
-        raise CitecrawlError(f"{path} can't be written ({error.strerror}); choose another file.") from error
+        cure = "close it if another program has it open, or choose another file"
+        raise CitecrawlError(f"{path} can't be written ({error.strerror}); {cure}.") from error
     tell(f"Wrote {path}")

@@ -15,7 +15,7 @@ commands = typer.Typer()
 def worker(
     broker: Annotated[
         str | None,
-        typer.Option(metavar="URL", envvar="CITECRAWL_BROKER", help="Redis or Valkey, as redis://HOST:6379."),
+        typer.Option(metavar="URL", help="Redis or Valkey, as redis://HOST:6379."),
     ] = None,
     at_once: Annotated[int, typer.Option(metavar="N", help="How many queries to run at a time.")] = 2,
 ) -> None:
@@ -33,6 +33,6 @@ def worker(
 
     if not 1 <= at_once <= MAX_RUNS_AT_ONCE:
         raise UsageError(f"--at-once must be from 1 to {MAX_RUNS_AT_ONCE}.")
-    if not broker:
+    if not (broker := settings.broker_url(broker)):
         raise UsageError("A worker needs a broker; give --broker redis://HOST:6379 or set CITECRAWL_BROKER.")
     serve(parse_broker(broker), settings.load(), at_once, tell)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import shutil
 import signal
 from collections.abc import Callable, Iterator
@@ -40,7 +41,8 @@ def serve(broker: Broker, settings: Settings, at_once: int, tell: Callable[[str]
         start_blocking_portal() as portal,
     ):
         queue, turns = (pacing.SharedPacer(redis, n, settings.timeout_ms / 1000) for n in ("queue", "turn"))
-        opening = open_app(settings.model_copy(update={"home": folder}), (queue, turns))
+        searches = pacing.SharedPacer(redis, "search", math.inf)
+        opening = open_app(settings.model_copy(update={"home": folder}), (queue, turns), searches)
         with portal.wrap_async_context_manager(opening) as app:
             app.jobs.check(Request("", search=False))
             shift, loop = Shift(board, app, portal, tell), portal.call(asyncio.get_running_loop)

@@ -40,6 +40,10 @@ def of_dialling(host: str, error: RefusedError | ProxyError | OSError) -> tuple[
     if isinstance(error, ssl.SSLError):
         return Outcome.NETWORK_ERROR, tls.problem_in(error) or tls.NO_HANDSHAKE
     reason = os.strerror(error.errno).lower() if error.errno else "no answer"
+    if getattr(
+        error, "winerror", None
+    ):  # Windows has numbers of its own for sockets, and words to go with them.
+        reason = str(error.strerror).rstrip(".")
     return Outcome.NETWORK_ERROR, f"{host} could not be reached ({reason})."
 
 

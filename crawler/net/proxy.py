@@ -145,7 +145,7 @@ class Guard:
         try:
             yield
         except (RefusedError, ProxyError, OSError) as error:
-            if not isinstance(error, ConnectionResetError):
+            if not isinstance(error, ConnectionResetError | ConnectionAbortedError):
                 self._failures[host, port] = failures.of_dialling(host, error)
             if len(self._failures) > _REMEMBERED_FAILURES:
                 self._failures.popitem(last=False)

@@ -23,12 +23,12 @@ from crawler.net.upstream import Proxy, Upstream, is_own_answer
 
 
 class SearchClient:
-    def __init__(self, rules: AddressRules, timeout_seconds: float) -> None:
+    def __init__(self, rules: AddressRules, timeout_seconds: float, pacer: Pacer | None = None) -> None:
         self._rules = rules
         self._timeout_seconds = timeout_seconds
         self._upstream = Upstream.from_environment()
         self._clients = {proxy: _client(proxy) for proxy in {None, *self._upstream.proxies.values()}}
-        self._pacer = Pacer()
+        self._pacer = pacer or Pacer()
         self._turns: defaultdict[str, anyio.Lock] = defaultdict(anyio.Lock)
         # Below this level it logs each address in full, and an address may hold a key.
         logging.getLogger("httpx2").setLevel(logging.WARNING)
