@@ -172,7 +172,7 @@ class Instance:
             for _ in range(_CENSUS_TICKS):
                 renderers, other = overgrown(members)
                 for renderer in renderers:
-                    members.remove(renderer)
+                    del members[renderer]
                     with suppress(psutil.Error):
                         renderer.kill()
                         self._culled_at.append(anyio.current_time())

@@ -81,6 +81,8 @@ class BrowserPool:
                 tabs = TABS_FOR_A_HEAVY_PAGE if overgrew else 1
                 await stack.enter_async_context(self._turns.take((context, urls.origin(url)), tabs))
                 instance = await self._admit()
+                while overgrew and self._idle:  # Idle tabs count against the memory limit too.
+                    await _close(instance, self._idle.pop())
                 self._busy += 1
                 try:
                     result = await self._attempt(instance, context, url, gate, permit, fresh=bool(failures))

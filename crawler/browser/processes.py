@@ -1,5 +1,6 @@
 """The system's view of one browser: which processes it has, and which of them have grown too large."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +11,6 @@ import psutil
 from crawler.net import limits
 
 _PROFILE_FLAG = "--user-data-dir="
-_ORDINARY_BYTES = 50_000_000
-"""A process below this size is not counted."""
 _SHARED_BYTES = 100_000_000
 """About how much of a renderer is Chromium's code, which all of them share."""
 
@@ -38,24 +37,26 @@ class Family:
                         )
         return None
 
-    def members(self) -> list[psutil.Process]:
+    def members(self) -> dict[psutil.Process, bool]:
+        """Each process, and whether it is a renderer."""
+        found = {}
         with suppress(psutil.Error):
-            return [self.driver, *self.driver.children(recursive=True)]
-        return []
+            for process in (self.driver, *self.driver.children(recursive=True)):
+                with suppress(psutil.Error):
+                    found[process] = "--type=renderer" in " ".join(process.cmdline())
+        return found
 
 
-def overgrown(processes: list[psutil.Process]) -> tuple[list[psutil.Process], bool]:
+def overgrown(members: Mapping[psutil.Process, bool]) -> tuple[list[psutil.Process], bool]:
     """The largest renderers, until the rest fit their limit, and whether any other process is too large."""
     sizes, other = {}, False
-    for process in processes:
+    for process, is_renderer in members.items():
         with suppress(psutil.Error):
             memory = process.memory_info()
             # Windows tells what is private and Linux what is shared. macOS tells neither of another process.
             own_bytes = getattr(memory, "private", memory.rss - getattr(memory, "shared", _SHARED_BYTES))
-            if own_bytes < _ORDINARY_BYTES:
-                continue
-            if "--type=renderer" in " ".join(process.cmdline()):
-                sizes[process] = own_bytes
+            if is_renderer:
+                sizes[process] = max(0, own_bytes)
             elif own_bytes > limits.MAX_PROCESS_MEMORY_BYTES:
                 other = True
     renderers = []

@@ -49,7 +49,7 @@ async def read_again(runs: RunStore, reader: Reader, run: RunRecord) -> None:
     async def work(own: Session, aside: Session) -> None:
         for finding in waiting:
             then, url = finding.page, finding.page.final_url
-            if (main := await run_sync(runs.reread, run.id, url)) is None:
+            if (main := await run_sync(runs.rereads.get, run.id, url)) is None:
                 if finding.added:  # If this run was cancelled once, it holds the earlier copy by now.
                     await run_sync(runs.forget_read, run.id, then.url)
                 main = await own.read(then.url)
@@ -58,7 +58,7 @@ async def read_again(runs: RunStore, reader: Reader, run: RunRecord) -> None:
                     main = await own.read(url)
                 await run_sync(runs.rereads.keep, run.id, url, main)
             lacking = await run_sync(needs_whole, quotes_of(report, finding.n), then, main)
-            if lacking and not await run_sync(runs.reread, run.id, url, True):
+            if lacking and not await run_sync(runs.rereads.get, run.id, url, True):
                 await run_sync(runs.rereads.keep, run.id, url, await aside.read(url, whole=True), True)
 
     async with reader.session(run.id, fresh=True) as own, reader.session(fresh=True) as aside:
