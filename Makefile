@@ -47,7 +47,9 @@ crawl: browser
 demo: browser
 	@$(BIN)/python -m fixtures_site.demo $(ARGS)
 
+# The tests start hundreds of processes. Where Python is told to keep no bytecode, each would compile it anew.
 test: browser
+	@$(BIN)/python -m compileall -q crawler mcp_server fixtures_site
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(READY)

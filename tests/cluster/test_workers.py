@@ -230,8 +230,8 @@ async def test_a_lost_message_is_sent_again_and_three_lost_workers_fail_the_quer
         with closing(Board(parse_broker(redis.url(2)))) as board, board.broker.redis() as client:
             until(lambda: client.rpop("citecrawl:1"))
             for _ in range(3):
-                until(lambda: client.rpop("citecrawl"))
-                assert board.take(task.run_id, 0.05)
+                until(lambda: not board.standings([task.run_id])[0].taken and client.rpop("citecrawl"))
+                until(lambda: board.take(task.run_id, 0.05))
         over.set()
 
     (error,) = await submit(redis.url(2), home, [task], lose, lease_seconds=0.1)
