@@ -29,6 +29,7 @@ INTERIM_STATUSES = frozenset({202, 403, 503})
 """A page sent with one of these may be about to replace itself."""
 LAST_CALL_SHARE = 0.15
 """With this share of its time left, a page that has not settled is read as it stands."""
+MAX_SECOND_LOOKS = 2
 MAX_STEPPING_STONE_CHARS = 600
 """A page with no more in its paragraphs than this, and a script that leaves it, is only a way to another."""
 
@@ -41,7 +42,8 @@ class Tab:
         self._frame_id = frame_id
         self._guard = guard
         self._world = World(page, cdp, frame_id)
-        self._answered = False
+        self._read_again = False
+        self._second_looks = 0
         self._pages_read = 0
         self._crashed = False
         self._reading: tuple[Navigation, TaskGroup] | None = None
@@ -68,7 +70,8 @@ class Tab:
         """Raises Playwright's `Error` if the tab or the browser dies."""
         self.reusable = False
         self._pages_read += 1
-        self._answered = False
+        self._read_again = False
+        self._second_looks = 0
         self._world.clear()
         navigation = Navigation(url, gate, permit, self._guard, self._cdp)
         async with anyio.create_task_group() as tasks:
@@ -131,7 +134,7 @@ class Tab:
             try:
                 html = await reading.with_frames(self.page.main_frame, state)
             except ConsentAnswered:
-                self._answered = True
+                self._read_again = True
                 continue
             if navigation.requests == requests:
                 break
@@ -144,8 +147,8 @@ class Tab:
         """One step of the reader, or a short wait while the tab is between two documents."""
         requests = navigation.requests
         if not navigation.in_flight:
-            again, self._answered = self._answered, False
-            interim = navigation.status in INTERIM_STATUSES
+            again, self._read_again = self._read_again, False
+            interim, loads = navigation.status in INTERIM_STATUSES, self._world.loads_begun
             try:
                 state = await self._world.step(
                     {**news, "again": again, "interim": interim, "refresh": navigation.refresh}
@@ -153,7 +156,12 @@ class Tab:
             except Error:  # The page left for another while we asked.
                 self._world.forget()
             else:
-                if navigation.requests == requests and state is not None:
+                # On a busy machine, word of a script's request can cross the step that takes the snapshot.
+                crossed = isinstance(state, dict) and self._world.loads_begun > loads and not news["lastCall"]
+                if crossed and self._second_looks < MAX_SECOND_LOOKS:
+                    self._second_looks += 1
+                    self._read_again = True
+                elif navigation.requests == requests and state is not None:
                     return state
         return POLL_SECONDS * 1000
 

@@ -26,6 +26,7 @@ class World:
         # Nothing inside a page can tell that an `import()` is under way.
         self._loading: dict[Request, float] = {}
         self._loaded_at = 0.0
+        self.loads_begun = 0
         page.on("request", self._began)
         page.on("requestfinished", self._ended)
         page.on("requestfailed", self._ended)
@@ -61,6 +62,7 @@ class World:
     def _began(self, request: Request) -> None:
         if request.resource_type in ("script", "stylesheet"):
             self._loading[request] = anyio.current_time()
+            self.loads_begun += 1
 
     def _ended(self, request: Request) -> None:
         if self._loading.pop(request, None) is not None:

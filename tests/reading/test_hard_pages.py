@@ -7,7 +7,9 @@ import re
 import time
 from contextlib import ExitStack
 
+import anyio
 import pytest
+from playwright.async_api import CDPSession
 from reportlab.pdfgen.canvas import Canvas
 
 from crawler.model import Outcome, Page
@@ -247,3 +249,17 @@ def test_an_endless_list_is_read_up_to_a_bound_that_is_stated(pages):
     page = pages["/endless-scroll"]
     assert vessels(page) == list(range(130))
     assert "12 further batches" in page.gaps[0]
+
+
+def test_a_script_that_is_requested_while_the_crawler_stalls_is_waited_for(read, serve, monkeypatch):
+    send = CDPSession.send
+
+    async def stalled(self, method, params=None):
+        await anyio.sleep(0.35 if method == "Runtime.evaluate" else 0)
+        return await send(self, method, params)
+
+    monkeypatch.setattr(CDPSession, "send", stalled)
+    server = serve(scripted.ROUTES)
+    assert all(
+        LATE in page.text for page in read([server.url("/late-script-tag"), server.url("/dynamic-import")])
+    )

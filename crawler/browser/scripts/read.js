@@ -13,7 +13,7 @@ function* behave() {
   }
 }
 
-/** After a dialog in a frame was answered. */
+/** After a dialog in a frame was answered, or a script was requested just before the snapshot. */
 function* behaveAgain() {
   yield* react();
   yield* behave();
